@@ -1,0 +1,78 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocritic
+    - intrange
+    - misspell
+    - modernize
+    - nilerr
+    - nolintlint
+    - revive
+    - rowserrcheck
+    - unconvert
+    - unparam
+    - usetesting
+  exclusions:
+    presets: [common-false-positives, std-error-handling]
+  settings:
+    # Data flows one way: ingest -> warehouse -> queries -> reports -> cmd.
+    depguard:
+      rules:
+        driver:
+          files: ["!**/warehouse/**"]
+          deny:
+            - { pkg: github.com/duckdb, desc: only warehouse opens DuckDB }
+        event:
+          files: ["**/ingest/event/**", "!$test"]
+          allow: [$gostd]
+        internal:
+          files: ["**/internal/**", "!$test"]
+          list-mode: lax
+          allow: [observer/internal]
+          deny:
+            - { pkg: observer/, desc: internal packages are leaves }
+        ingest:
+          files: ["**/ingest/**", "!$test"]
+          list-mode: lax
+          allow: [observer/ingest, observer/internal]
+          deny:
+            - { pkg: observer/, desc: ingest knows only the sink it declares }
+        adapters:
+          files: ["**/ingest/adapters/**", "!$test"]
+          deny:
+            - { pkg: observer/internal, desc: an adapter knows only its format }
+        warehouse:
+          files: ["**/warehouse/**", "!$test"]
+          list-mode: lax
+          allow: [observer/ingest/event, observer/internal]
+          deny:
+            - { pkg: observer/, desc: the warehouse knows only events }
+        queries:
+          files: ["**/queries/**", "!$test"]
+          list-mode: lax
+          allow: [observer/warehouse]
+          deny:
+            - { pkg: observer/, desc: queries know only the warehouse }
+        reports:
+          files: ["**/reports/**", "!$test"]
+          list-mode: lax
+          allow: [observer/queries, observer/reports, observer/internal]
+          deny:
+            - { pkg: observer/, desc: reports reach the store through queries }
+        backfill:
+          files: ["**/backfill/**", "!$test"]
+          list-mode: lax
+          allow: [observer/ingest, observer/warehouse]
+          deny:
+            - { pkg: observer/, desc: a backfill only replays the adapters }
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [observer/]
