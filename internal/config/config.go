@@ -1,0 +1,86 @@
+// Package config reads config.toml and the OBSERVER_* environment variables.
+//
+// The Config struct is the schema. To add a key, add a field with these tags,
+// and a row to docs/configuration.md:
+//
+//	toml      the key's name
+//	help      one line on what it does
+//	default   its value when unset, written as in an environment variable
+//	min, max  inclusive bounds of a number
+//	oneof     the allowed values of a string, or of a list's items
+//	format    "path" or "url"
+//	keys      the allowed keys of a map; without it, the user chooses them
+package config
+
+import "observer/internal/pricing"
+
+// Config is the validated configuration. Paths in it are absolute.
+type Config struct {
+	// Path is the configuration file, which may not exist if it is the default one.
+	Path string
+
+	Observer     Observer     `toml:"observer"`
+	Proxy        Proxy        `toml:"proxy"`
+	Intelligence Intelligence `toml:"intelligence"`
+	Compression  Compression  `toml:"compression"`
+
+	prices *pricing.Book
+}
+
+// Prices returns the list prices with the configured overrides and aliases.
+func (c *Config) Prices() *pricing.Book { return c.prices }
+
+// Observer says where data is read and kept.
+type Observer struct {
+	DBPath   string              `toml:"db_path" default:"~/.observer/observer.duckdb" format:"path" help:"The DuckDB file that holds the history."`
+	LogLevel string              `toml:"log_level" default:"info" oneof:"debug info warn error" help:"The least severe messages to log."`
+	Roots    map[string][]string `toml:"roots" format:"path" keys:"claude-code codex cursor cline roo-code kilo-code copilot opencode openclaw pi gemini-cli" help:"More data folders of that tool to scan."`
+}
+
+// Proxy configures the API proxy.
+type Proxy struct {
+	Enabled           bool   `toml:"enabled" default:"true" help:"Whether to run the API proxy."`
+	Port              int    `toml:"port" default:"8820" min:"1" max:"65535" help:"The port that the proxy listens on."`
+	AnthropicUpstream string `toml:"anthropic_upstream" default:"https://api.anthropic.com" format:"url" help:"Where Anthropic requests go."`
+	OpenAIUpstream    string `toml:"openai_upstream" default:"https://api.openai.com" format:"url" help:"Where OpenAI requests go."`
+}
+
+// Intelligence configures how usage becomes money.
+type Intelligence struct {
+	MonthlyBudgetUSD float64 `toml:"monthly_budget_usd" default:"0" min:"0" help:"A monthly budget; 0 means none."`
+	Pricing          Pricing `toml:"pricing"`
+}
+
+// Pricing is the user's input to [Config.Prices].
+type Pricing struct {
+	Models  map[string]pricing.Override `toml:"models"`
+	Aliases map[string]string           `toml:"aliases" help:"The model to price this logged name as."`
+}
+
+// Compression configures how tool output is shortened.
+type Compression struct {
+	Shell        Shell        `toml:"shell"`
+	Indexing     Indexing     `toml:"indexing"`
+	Conversation Conversation `toml:"conversation"`
+}
+
+// Shell configures the filtering of command output.
+type Shell struct {
+	Enabled         bool     `toml:"enabled" default:"true" help:"Whether to filter command output."`
+	ExcludeCommands []string `toml:"exclude_commands" default:"curl,playwright" help:"Commands whose output is never filtered."`
+}
+
+// Indexing configures the stored excerpts of tool output.
+type Indexing struct {
+	Enabled         bool `toml:"enabled" default:"true" help:"Whether to store excerpts of tool output."`
+	MaxExcerptBytes int  `toml:"max_excerpt_bytes" default:"2048" min:"1" max:"1048576" help:"The size limit of one excerpt."`
+}
+
+// Conversation configures the compression of requests in the proxy.
+type Conversation struct {
+	Enabled       bool     `toml:"enabled" default:"false" help:"Whether the proxy compresses requests."`
+	Mode          string   `toml:"mode" default:"token" oneof:"token cache" help:"What compression optimizes for."`
+	TargetRatio   float64  `toml:"target_ratio" default:"0.85" min:"0" max:"1" help:"The share of a request to keep."`
+	PreserveLastN int      `toml:"preserve_last_n" default:"5" min:"0" help:"How many recent messages stay whole."`
+	CompressTypes []string `toml:"compress_types" default:"json,logs,text" oneof:"json logs text code diff html" help:"The kinds of content to compress."`
+}

@@ -1,0 +1,29 @@
+package config
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A key is the path from the top of the file to a table or value.
+type key []string
+
+func (k key) child(name string) key { return slices.Concat(k, key{name}) }
+
+// String returns the key as it is written in TOML.
+func (k key) String() string {
+	const bare = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+	parts := slices.Clone(k)
+	for i, part := range parts {
+		if part == "" || strings.Trim(part, bare) != "" {
+			parts[i] = strconv.Quote(part)
+		}
+	}
+	return strings.Join(parts, ".")
+}
+
+// variable returns the environment variable that overrides the key.
+func (k key) variable() string {
+	return "OBSERVER_" + strings.ToUpper(strings.ReplaceAll(strings.Join(k, "_"), "-", "_"))
+}

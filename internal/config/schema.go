@@ -1,0 +1,92 @@
+package config
+
+import (
+	"reflect"
+	"strings"
+)
+
+// A setting is a place in a Config that a key names: a value, or a table of
+// further settings.
+type setting struct {
+	key key
+	tag reflect.StructTag
+
+	// A struct field has an address, so value is the field itself. A map entry
+	// has none: value is a fresh one, which save puts in the map.
+	value reflect.Value
+	inMap reflect.Value
+}
+
+func topLevel(cfg *Config) setting {
+	return setting{value: reflect.ValueOf(cfg).Elem()}
+}
+
+func (s setting) name() string { return s.key[len(s.key)-1] }
+
+func (s setting) isTable() bool {
+	return s.value.Kind() == reflect.Struct || s.value.Kind() == reflect.Map
+}
+
+// isOpen reports whether s is a table whose keys the user chooses.
+func (s setting) isOpen() bool {
+	return s.value.Kind() == reflect.Map && s.tag.Get("keys") == ""
+}
+
+// children returns the settings that the schema names directly under a table.
+func (s setting) children() []setting {
+	var children []setting
+	if s.value.Kind() == reflect.Map {
+		for name := range strings.FieldsSeq(s.tag.Get("keys")) {
+			children = append(children, s.entry(name))
+		}
+		return children
+	}
+	for field, value := range s.value.Fields() {
+		if name := field.Tag.Get("toml"); name != "" {
+			children = append(children, setting{key: s.key.child(name), tag: field.Tag, value: value})
+		}
+	}
+	return children
+}
+
+// entry returns an entry of a map. The map's tags describe its entries.
+func (s setting) entry(name string) setting {
+	typ := s.value.Type().Elem()
+	return setting{key: s.key.child(name), tag: s.tag, value: reflect.New(typ).Elem(), inMap: s.value}
+}
+
+// leaves returns the values that the schema names at any depth under s.
+func (s setting) leaves() []setting {
+	if !s.isTable() {
+		return []setting{s}
+	}
+	var leaves []setting
+	for _, child := range s.children() {
+		leaves = append(leaves, child.leaves()...)
+	}
+	return leaves
+}
+
+// save makes changes to s.value part of the Config.
+func (s setting) save() {
+	if !s.inMap.IsValid() {
+		return
+	}
+	if s.inMap.IsNil() {
+		s.inMap.Set(reflect.MakeMap(s.inMap.Type()))
+	}
+	s.inMap.SetMapIndex(reflect.ValueOf(s.name()), s.value)
+}
+
+// child returns the setting called name in a table.
+func (s setting) child(name string) (setting, error) {
+	if s.isOpen() {
+		return s.entry(name), nil
+	}
+	for _, child := range s.children() {
+		if child.name() == name {
+			return child, nil
+		}
+	}
+	return setting{}, unknownKey(s, name)
+}
