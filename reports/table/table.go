@@ -2,7 +2,11 @@
 // Reports build tables; package render writes them.
 package table
 
-import "iter"
+import (
+	"cmp"
+	"fmt"
+	"iter"
+)
 
 // A Kind says what a column's cells hold, and so how each format shows them.
 // A nil cell is valid in every kind and means unknown, never zero.
@@ -25,6 +29,13 @@ const (
 	Time                // time.Time, in the zone it is to be shown in
 )
 
+// IsNumeric reports whether cells of kind k are numbers.
+func (k Kind) IsNumeric() bool { return Count <= k && k <= Share }
+
+// IsPrice reports whether cells of kind k are in dollars, so that a nil one
+// means that no price is known.
+func (k Kind) IsPrice() bool { return k == USD || k == Rate }
+
 // A Column describes one column of a table.
 type Column struct {
 	Name  string // snake_case with units, for programs: "cost_usd"
@@ -35,6 +46,9 @@ type Column struct {
 	// highest goes first, and zero never does.
 	Spare int
 }
+
+// Heading returns what people see above the column.
+func (c Column) Heading() string { return cmp.Or(c.Title, c.Name) }
 
 // A Table is a titled grid of cells.
 type Table struct {
@@ -49,6 +63,29 @@ type Table struct {
 	// Total is a closing row for people, or nil. Formats meant for programs
 	// leave it out, so that a column's sum is its total.
 	Total []any
+}
+
+// Each calls visit for every row, and stops at the first error from either.
+// A row or total without exactly one cell per column is an error.
+func (t Table) Each(visit func(row []any) error) error {
+	if t.Total != nil && len(t.Total) != len(t.Columns) {
+		return fmt.Errorf("table %q: total has %d cells for %d columns", t.Name, len(t.Total), len(t.Columns))
+	}
+	if t.Rows == nil {
+		return nil
+	}
+	for row, err := range t.Rows {
+		if err != nil {
+			return err
+		}
+		if len(row) != len(t.Columns) {
+			return fmt.Errorf("table %q: row has %d cells for %d columns", t.Name, len(row), len(t.Columns))
+		}
+		if err := visit(row); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Rows returns a sequence of the rows that cells makes of items.
