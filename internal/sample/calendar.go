@@ -12,7 +12,7 @@ type workday struct {
 
 // calendar shares the history's size out among its days, oldest first.
 func (g *generator) calendar() []workday {
-	const officeHours = 9 * time.Hour
+	const fullDay = 9 * time.Hour
 	year, month, today := g.End.Date()
 	days := make([]workday, g.Days)
 	effortByEnd := make([]float64, g.Days)
@@ -23,7 +23,7 @@ func (g *generator) calendar() []workday {
 		if day.opens.After(g.End.Add(-time.Hour)) {
 			day.opens = time.Date(year, month, today-age, 0, 0, 0, 0, g.End.Location())
 		}
-		day.length = min(officeHours, g.End.Sub(day.opens)*9/10)
+		day.length = min(fullDay, g.End.Sub(day.opens)*9/10)
 
 		effort := (0.5 + g.Float64()) * (day.length + time.Minute).Hours()
 		if weekday := day.opens.Weekday(); weekday == time.Saturday || weekday == time.Sunday {
