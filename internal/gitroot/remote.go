@@ -8,9 +8,9 @@ import "strings"
 // The host is lower-cased. A local path only loses its .git.
 func NormalizeRemote(url string) string {
 	url = strings.TrimSpace(url)
-	_, address, hasScheme := strings.Cut(url, "://")
+	scheme, address, hasScheme := strings.Cut(url, "://")
 	switch {
-	case hasScheme && strings.HasPrefix(address, "/"):
+	case hasScheme && scheme == "file":
 		url = address
 	case hasScheme:
 		host, path, _ := strings.Cut(withoutCredentials(address), "/")
