@@ -29,7 +29,7 @@ var (
 	}
 	tierSuffixes = []string{"-fast", ":batch", ":free"}
 	suffixes     = []string{
-		"[1m]", "-chat-latest", "-latest", "@default", "@latest",
+		"[1m]", "-latest", "-chat", "@default", "@latest",
 		"-20######", "@20######", "-20##-##-##", "-v#:#",
 		"-none", "-minimal", "-low", "-medium", "-high", "-xhigh",
 		"-thinking", "-non-reasoning", "-reasoning",

@@ -1,0 +1,151 @@
+package config
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+type environment map[string]string
+
+func (e environment) get(name string) string { return e[name] }
+
+// load reads text as dir/c.toml, with /home/me as the home folder.
+func load(dir, text string, env environment) (*Config, error) {
+	path := filepath.Join(dir, "c.toml")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		return nil, err
+	}
+	return Load(path, "/home/me", env.get)
+}
+
+func TestOnlyTheDefaultFileIsOptional(t *testing.T) {
+	home := t.TempDir()
+	cfg, err := Load("", home, environment{}.get)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := []any{cfg.Path, cfg.Observer.DBPath, cfg.Compression.Indexing}
+	want := []any{filepath.Join(home, ".observer", "config.toml"), filepath.Join(home, ".observer", "observer.duckdb"), Indexing{true, 2048}}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("defaults (-want +got):\n%s", diff)
+	}
+	if _, ok := cfg.Prices().Lookup("gpt-5"); !ok {
+		t.Error("no list prices")
+	}
+	if _, err := Load(cfg.Path, home, environment{}.get); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("a missing named file gave %v", err)
+	}
+}
+
+func TestFileThenEnvironment(t *testing.T) {
+	const text = `[observer]
+db_path = "data/o.duckdb"
+roots = { codex = ["~/work/.codex", "/mnt/codex", "~other"], claude-code = ["replaced"] }
+[compression.indexing]
+enabled = false
+max_excerpt_bytes = 100
+[intelligence.pricing.models."gpt-5.5"]
+input = 3
+[intelligence.pricing.aliases]
+work = "gpt-5.5"
+`
+	dir, workdir := t.TempDir(), t.TempDir()
+	t.Chdir(workdir)
+	cfg, err := load(dir, "\uFEFF"+strings.ReplaceAll(text, "\n", "\r\n"), environment{
+		"OBSERVER_OBSERVER_ROOTS_CLAUDE_CODE":             "~/a" + string(filepath.ListSeparator) + "b,c",
+		"OBSERVER_COMPRESSION_INDEXING_MAX_EXCERPT_BYTES": "512",
+		"OBSERVER_COMPRESSION_SHELL_EXCLUDE_COMMANDS":     "git, make",
+		"OBSERVER_COMPRESSION_CONVERSATION_ENABLED":       "true",
+		"OBSERVER_INTELLIGENCE_MONTHLY_BUDGET_USD":        "100",
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	work, _ := cfg.Prices().Lookup("work")
+	for _, field := range []struct{ got, want any }{
+		{cfg.Observer.DBPath, filepath.Join(dir, "data", "o.duckdb")},
+		{cfg.Observer.Roots, map[string][]string{
+			"codex":       {"/home/me/work/.codex", "/mnt/codex", filepath.Join(dir, "~other")},
+			"claude-code": {"/home/me/a", filepath.Join(workdir, "b,c")},
+		}},
+		{cfg.Compression.Indexing, Indexing{false, 512}},
+		{cfg.Compression.Shell, Shell{true, []string{"git", "make"}}},
+		{cfg.Compression.Conversation.Enabled, true},
+		{cfg.Intelligence.MonthlyBudgetUSD, 100.0},
+		{work.Periods[0].Rates.Input, 3.0},
+	} {
+		if diff := cmp.Diff(field.want, field.got); diff != "" {
+			t.Errorf("(-want +got):\n%s", diff)
+		}
+	}
+}
+
+func TestMistakesInTheFile(t *testing.T) {
+	const o3, aliases = "[intelligence.pricing.models.o3]\n", "[intelligence.pricing.aliases]\n"
+	tests := []struct{ text, want string }{
+		{"[proxy]\nport = = 1", `c.toml:2: at "port": toml: `},
+		{"\n[proxy\n", `c.toml:2: at "[proxy": toml: `},
+		{"[proxy]\nport = 1\nport = 2", `c.toml:3: at "port": toml: `},
+		{"[obsrver]", "c.toml:1: obsrver: unknown key; did you mean observer?"},
+		{"db_path = 'x'", "c.toml:1: db_path: unknown key; did you mean observer.db_path?"},
+		{"[proxy]\nflavour = 1", "c.toml:2: proxy.flavour: unknown key; want one of enabled, port, "},
+		{"[observer.roots]\nclaude_code = []", "c.toml:2: observer.roots.claude_code: unknown key; did you mean claude-code?"},
+		{"[observer.roots]\ncodex = '/x'", `c.toml:2: observer.roots.codex: want a list such as ["a", "b"], got "/x"`},
+		{"observer.db_path = ''", "c.toml:1: observer.db_path: must not be empty"},
+		{"observer.db_path = 1", "c.toml:1: observer.db_path: want a string, got 1"},
+		{"observer.log_level = 'loud'", `c.toml:1: observer.log_level: want one of debug, info, warn, error, got "loud"`},
+		{"\n[[proxy]]", "c.toml:2: proxy: want a table, got a list"},
+		{"proxy.enabled = 'yes'", `c.toml:1: proxy.enabled: want true or false, got "yes"`},
+		{"proxy.port = 80.0", "c.toml:1: proxy.port: want a whole number, got 80.0"},
+		{"\ncompression = { conversation = { target_ratio = 1.5 } }", "c.toml:2: compression.conversation.target_ratio: want at most 1, got 1.5"},
+		{"proxy.openai_upstream = 'example.com'", "c.toml:1: proxy.openai_upstream: want an http or https URL"},
+		{o3 + "input = -1", "c.toml:2: intelligence.pricing.models.o3.input: want at least 0, got -1"},
+		{o3 + "input = nan", "c.toml:2: intelligence.pricing.models.o3.input: want a number, got NaN"},
+		{o3 + "output = inf", "c.toml:2: intelligence.pricing.models.o3.output: want a number, got +Inf"},
+		{o3 + "outptu = 1", "c.toml:2: intelligence.pricing.models.o3.outptu: unknown key; did you mean output?"},
+		{o3 + "[intelligence.pricing.models.'new.1']\ninput = 1", `c.toml:2: intelligence.pricing.models."new.1": not a known model`},
+		{"[intelligence.pricing.models.gpt-5.5]", "(a name with a dot needs quotes)"},
+		{aliases + "gpt-5.9 = 'o3'", "(a name with a dot needs quotes)"},
+		{aliases + "a = 'o3'\nb = 'o9'", `c.toml:3: intelligence.pricing.aliases.b: "o9" is not a known model`},
+		{aliases + "a = 'b'\nb = 'a'", "c.toml:2: intelligence.pricing.aliases.a: aliases form a cycle"},
+		{"proxy.port = 0\nobserver = 1", "c.toml:1: proxy.port: want at least 1, got 0\nc.toml:2: observer: want a table, got 1"},
+	}
+	dir := t.TempDir()
+	for _, tt := range tests {
+		_, err := load(dir, tt.text, nil)
+		if err == nil || !strings.Contains(strings.ReplaceAll(err.Error(), dir+string(filepath.Separator), ""), tt.want) {
+			t.Errorf("%q:\n got %v\nwant %s", tt.text, err, tt.want)
+		}
+	}
+}
+
+func TestMistakesInTheEnvironment(t *testing.T) {
+	tests := []struct{ variable, value, want string }{
+		{"OBSERVER_PROXY_PORT", "http", `want a whole number, got "http"`},
+		{"OBSERVER_PROXY_PORT", "70000", "want at most 65535, got 70000"},
+		{"OBSERVER_PROXY_ENABLED", "maybe", `want true or false, got "maybe"`},
+		{"OBSERVER_INTELLIGENCE_MONTHLY_BUDGET_USD", "NaN", "want a number, got NaN"},
+	}
+	home := t.TempDir()
+	for _, tt := range tests {
+		_, err := Load("", home, environment{tt.variable: tt.value}.get)
+		if want := tt.variable + ": " + tt.want; err == nil || err.Error() != want {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func BenchmarkLoadWithoutFile(b *testing.B) {
+	home := b.TempDir()
+	for b.Loop() {
+		if _, err := Load("", home, environment{}.get); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
