@@ -1,0 +1,75 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"observer/internal/sample"
+)
+
+type demoOptions struct {
+	dir       string
+	megabytes int64
+	seed      uint64
+}
+
+const maxDemoMegabytes = 100_000
+
+func newDemoCommand(a *app) *cobra.Command {
+	var opts demoOptions
+	cmd := &cobra.Command{
+		Use:   "demo [COMMAND...]",
+		Short: "Try observer on a made-up history",
+		Long: `Demo makes up a history in a temporary folder, runs a command on it, and removes
+it again. With no command, it shows the last week's cost. Your own logs and store
+are not touched.`,
+		Example: `  observer demo
+  observer demo cost --group-by agent
+  observer demo export xlsx
+  observer demo --keep sample && observer --home sample status`,
+		RunE: func(cmd *cobra.Command, args []string) error { return runDemo(cmd.Context(), a, opts, args) },
+	}
+	flags := cmd.Flags()
+	flags.SetInterspersed(false) // flags after the command are its own
+	flags.StringVar(&opts.dir, "keep", "", "make the history in the new folder `DIR`, and keep it")
+	flags.Int64Var(&opts.megabytes, "mb", 30, "the `SIZE` of the history in megabytes")
+	flags.Uint64Var(&opts.seed, "seed", 1, "the `NUMBER` that the history is made from")
+	return cmd
+}
+
+func runDemo(ctx context.Context, a *app, opts demoOptions, args []string) (err error) {
+	if opts.megabytes < 1 || opts.megabytes > maxDemoMegabytes {
+		return usageErrorf("--mb must be from 1 to %d", maxDemoMegabytes)
+	}
+	home := opts.dir
+	if home != "" {
+		err = os.Mkdir(home, 0o700) // never an existing folder, where made-up logs could mix with real ones
+	} else if home, err = os.MkdirTemp("", "observer-demo-"); err == nil {
+		defer os.RemoveAll(home)
+	}
+	if err != nil {
+		return fmt.Errorf("make a folder for the demo: %w", err)
+	}
+	if _, err := sample.Write(ctx, home, sample.Options{Seed: opts.seed, Bytes: opts.megabytes * 1e6, End: a.now()}); err != nil {
+		return err
+	}
+
+	commands := [][]string{args}
+	if len(args) == 0 {
+		commands = [][]string{{"cost", "--days", "7", "--group-by", "day"}, {"cost", "--days", "7"}}
+		defer a.notef("That was a made-up history. Try `observer demo export xlsx`, or `observer cost` for your own.")
+	}
+	for _, command := range commands {
+		if _, err := execute(ctx, a.process, slices.Concat([]string{"--home", home}, command)); err != nil {
+			return err
+		}
+		if len(args) == 0 {
+			fmt.Fprintln(a.stdout)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"observer/internal/atomicfile"
+	"observer/queries"
+	"observer/reports"
+	"observer/reports/render/xlsx"
+)
+
+type exportOptions struct {
+	reportOptions
+	out   string
+	table string
+}
+
+func newExportCommand(a *app) *cobra.Command {
+	var opts exportOptions
+	cmd := &cobra.Command{
+		Use:   "export xlsx|csv|json|arrow",
+		Short: "Write the history as a workbook, or as a table for other programs",
+		Long: `Export writes all history, or the part that the flags select.
+
+A workbook (xlsx) has a summary with charts, and sheets of days, models, projects,
+sessions and turns. It goes to a new file in the working folder.
+The other formats hold one table, and go to standard output.`,
+		Example: `  observer export xlsx
+  observer export xlsx --since 2026-12-01 --until 2026-12-31 --out december.xlsx
+  observer export csv --table sessions > sessions.csv`,
+		ValidArgs: []string{"xlsx", "csv", "json", "arrow"},
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) != 1 || !slices.Contains(cmd.ValidArgs, strings.ToLower(args[0])) {
+				return fmt.Errorf("name one format to export: %s", strings.Join(cmd.ValidArgs, ", "))
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return runExport(cmd.Context(), a, &opts, strings.ToLower(args[0]))
+		},
+	}
+	opts.register(cmd, allHistory)
+	cmd.Flags().StringVarP(&opts.out, "out", "o", "", "write to `PATH`, or to standard output for -")
+	cmd.Flags().StringVar(&opts.table, "table", "turns", "the `NAME` of the table: "+strings.Join(reports.ExportTables, ", "))
+	completeWith(cmd, "table", reports.ExportTables)
+	return cmd
+}
+
+func runExport(ctx context.Context, a *app, opts *exportOptions, format string) error {
+	switch {
+	case !slices.Contains(reports.ExportTables, opts.table):
+		return usageErrorf("--table: choose from %s", strings.Join(reports.ExportTables, ", "))
+	case format == "xlsx" && opts.cmd.Flags().Changed("table"):
+		return usageErrorf("--table does not apply to a workbook, which has several")
+	case format == "xlsx" && opts.out == "":
+		opts.out = unusedName("observer-"+a.now().Format(time.DateOnly), ".xlsx")
+	}
+	toStdout := opts.out == "" || opts.out == "-"
+	if err := a.refuseBinaryToTerminal(format, "name a file with --out"); err != nil && toStdout {
+		return err
+	}
+	source, selection, err := a.begin(ctx, &opts.reportOptions)
+	if err != nil {
+		return err
+	}
+	if sameFile(opts.out, a.store.Path()) {
+		return usageErrorf("--out: %s is the store itself", opts.out)
+	}
+	write, total, err := a.prepareExport(ctx, source, selection, format, opts.table)
+	if err != nil {
+		return err
+	}
+	if toStdout {
+		err = write(a.stdout)
+	} else if err = atomicfile.Write(opts.out, 0o600, write); err == nil {
+		a.notef("Wrote %s.", opts.out)
+	}
+	if len(total.Rows) == 0 {
+		a.explainEmpty(total.Period)
+	} else if len(total.UnpricedModels) > 0 {
+		a.notef("These models are unpriced, and their turns have no cost: %s", strings.Join(total.UnpricedModels, ", "))
+	}
+	return err
+}
+
+// prepareExport runs the queries, and returns the function that writes their rows.
+func (a *app) prepareExport(ctx context.Context, source reports.Source, selection queries.Selection, format, table string) (func(io.Writer) error, *reports.Cost, error) {
+	if format == "xlsx" {
+		book, total, err := source.Workbook(ctx, selection)
+		return func(w io.Writer) error { return xlsx.Write(w, book) }, total, err
+	}
+	export, err := source.Export(ctx, selection, table)
+	return func(w io.Writer) error { return a.writeTable(w, format, export.Table) }, export.Cost, err
+}
+
+// unusedName returns a file name that replaces nothing: an earlier export may
+// have been edited since.
+func unusedName(stem, extension string) string {
+	name := stem + extension
+	for n := 2; ; n++ {
+		if _, err := os.Lstat(name); err != nil {
+			return name
+		}
+		name = fmt.Sprintf("%s-%d%s", stem, n, extension)
+	}
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}

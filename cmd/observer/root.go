@@ -1,0 +1,63 @@
+package main
+
+import (
+	"cmp"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set by the Makefile.
+var version string
+
+func newRootCommand(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "observer",
+		Short: "See where your AI coding spend went",
+		Long: `Observer reads the logs that AI coding tools already write, keeps them in a
+local DuckDB file, and reports what they cost. Nothing leaves your machine.
+
+Exit codes: 0 success, 1 failure, 2 usage, 130 interrupted.`,
+		Example: `  observer cost --days 7
+  observer cost --group-by project --since 2026-12-01
+  observer export xlsx
+  observer demo`,
+		Version:          buildVersion(),
+		SilenceErrors:    true,
+		SilenceUsage:     true,
+		PersistentPreRun: func(cmd *cobra.Command, _ []string) { a.command = cmd.CommandPath() },
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetVersionTemplate("observer {{.Version}}\n")
+
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.homeFlag, "home", "", "read the home folder `DIR`, with its own config and store")
+	flags.StringVar(&a.configFlag, "config", "", "read settings from `FILE` (default ~/.observer/config.toml)")
+	_ = root.MarkPersistentFlagDirname("home") // fails only for a flag that does not exist
+
+	root.AddCommand(
+		newCostCommand(a),
+		newDemoCommand(a),
+		newExportCommand(a),
+		newPricesCommand(a),
+		newScanCommand(a),
+		newSQLCommand(a),
+		newStatusCommand(a),
+	)
+	return root
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" && info.Main.Version != "(devel)" {
+		return cmp.Or(info.Main.Version, "dev")
+	}
+	return cmp.Or(version, "dev")
+}
+
+// completeWith offers a fixed list of values for a flag.
+func completeWith(cmd *cobra.Command, flag string, values []string) {
+	// This fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+}

@@ -1,0 +1,113 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+
+	"observer/ingest"
+	"observer/reports"
+)
+
+func newScanCommand(a *app) *cobra.Command {
+	var force bool
+	cmd := &cobra.Command{
+		Use:   "scan",
+		Short: "Read what is new in the logs into the store",
+		Long: `Scan reads what is new in the logs into the store. Every report does this first,
+so you need it only to save history before a tool deletes it, or with --force.
+
+Logs are never changed, and stored history stays when its logs are gone.`,
+		Example: `  observer scan
+  observer scan --force`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runScan(cmd.Context(), a, force) },
+	}
+	cmd.Flags().BoolVar(&force, "force", false, "read every log again from its start")
+	return cmd
+}
+
+func runScan(ctx context.Context, a *app, force bool) error {
+	if err := a.open(); err != nil {
+		return err
+	}
+	scanner := a.scanner()
+	scanner.Force = force
+	began := a.now()
+	summary, err := a.scan(ctx, scanner)
+	switch {
+	case err != nil:
+	case summary.Files == 0:
+		a.explainNoLogs(summary.Roots)
+	case summary.FilesRead == 0:
+		_, err = fmt.Fprintf(a.stdout, "Nothing new in %s.\n", plural(summary.Files, "log file"))
+	default:
+		_, err = fmt.Fprintf(a.stdout, "Read %.1f MB from %d of %s in %.2f s.\n",
+			float64(summary.BytesRead)/1e6, summary.FilesRead, plural(summary.Files, "log file"), a.now().Sub(began).Seconds())
+	}
+	return err
+}
+
+const maxProblemsListed = 10
+
+// scan runs scanner with a progress bar, and says what it could not read.
+func (a *app) scan(ctx context.Context, scanner *ingest.Scanner) (ingest.Summary, error) {
+	var clearBar func()
+	scanner.Progress, clearBar = a.progressBar()
+	summary, err := scanner.Scan(ctx)
+	clearBar()
+	if err != nil {
+		return summary, err
+	}
+	for _, skip := range summary.FirstSkips {
+		a.notef("Skipped %s", reports.Skip{Path: skip.Path, Line: skip.Line, Reason: skip.Reason})
+	}
+	if more := summary.Skipped - int64(len(summary.FirstSkips)); more > 0 {
+		a.notef("Skipped %s; see `observer status`.", plural(int(more), "more line"))
+	}
+	for _, problem := range summary.Problems[:min(len(summary.Problems), maxProblemsListed)] {
+		a.notef("Cannot read %s, so totals may be short: %v", problem.Path, problem.Err)
+	}
+	if more := len(summary.Problems) - maxProblemsListed; more > 0 {
+		a.notef("Cannot read %s.", plural(more, "more file"))
+	}
+	return summary, nil
+}
+
+// minBytesForProgress spares the terminal a bar that would only flicker.
+const minBytesForProgress = 50 << 20
+
+// progressBar returns functions that draw and remove a bar, on a terminal only.
+func (a *app) progressBar() (update func(done, total int64), remove func()) {
+	if _, ok := terminal(a.stderr); !ok {
+		return nil, func() {}
+	}
+	var bar *progressbar.ProgressBar
+	update = func(done, total int64) {
+		if total < minBytesForProgress {
+			return
+		}
+		if bar == nil {
+			bar = progressbar.NewOptions64(total,
+				progressbar.OptionSetWriter(a.stderr), progressbar.OptionSetDescription("Reading logs"),
+				progressbar.OptionShowBytes(true), progressbar.OptionSetWidth(24), progressbar.OptionThrottle(60*time.Millisecond),
+				progressbar.OptionClearOnFinish())
+		}
+		_ = bar.Set64(done) // a bar that cannot be drawn is no reason to stop
+	}
+	return update, func() {
+		if bar != nil {
+			_ = bar.Finish()
+		}
+	}
+}
+
+func plural(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}

@@ -1,0 +1,145 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"observer/internal/gitroot"
+	"observer/queries"
+	"observer/reports"
+)
+
+// reportOptions are the flags that every report takes.
+type reportOptions struct {
+	cmd *cobra.Command
+
+	days                 int
+	since, until         string
+	timezone             string
+	project, tool, model string
+	noScan               bool
+}
+
+const (
+	defaultDays = 30
+	allHistory  = 0
+	maxDays     = 100_000
+)
+
+// register adds the flags to cmd. Days is the period when none is given.
+func (o *reportOptions) register(cmd *cobra.Command, days int) {
+	o.registerBasics(cmd)
+	flags := cmd.Flags()
+	flags.IntVar(&o.days, "days", days, "the last `N` days, today included")
+	flags.StringVar(&o.since, "since", "", "from `DATE` on, as in 2026-12-01")
+	flags.StringVar(&o.until, "until", "", "up to and including `DATE`")
+	flags.StringVar(&o.project, "project", "", "only this project, by `PATH` or name")
+	flags.StringVar(&o.tool, "tool", "", "only the tool with this `NAME`, such as codex")
+	flags.StringVar(&o.model, "model", "", "only the model with this `NAME`, or part of one")
+	completeWith(cmd, "tool", toolNames())
+}
+
+// registerBasics adds the flags that do not narrow what is reported.
+func (o *reportOptions) registerBasics(cmd *cobra.Command) {
+	o.cmd = cmd
+	cmd.Flags().StringVar(&o.timezone, "timezone", "", "the `ZONE` that days are in (default TZ, else the system's)")
+	cmd.Flags().BoolVar(&o.noScan, "no-scan", false, "do not catch up with the logs first")
+}
+
+// begin checks a report's flags, and only then catches up with the logs.
+func (a *app) begin(ctx context.Context, o *reportOptions) (reports.Source, queries.Selection, error) {
+	selection, err := o.selection(a.process)
+	if err != nil {
+		return reports.Source{}, selection, usageError{err}
+	}
+	source, err := a.source(ctx, o.noScan)
+	selection.Project = a.projectNamed(o.project)
+	return source, selection, err
+}
+
+func (o *reportOptions) selection(p *process) (s queries.Selection, err error) {
+	s.Tool, s.Model = strings.ToLower(o.tool), o.model
+	if s.Tool != "" && !slices.Contains(toolNames(), s.Tool) {
+		return s, fmt.Errorf("--tool: there is no tool %q; choose from %s", o.tool, strings.Join(toolNames(), ", "))
+	}
+	if s.Zone, err = loadZone(o.timezone, p.getenv("TZ")); err != nil {
+		return s, err
+	}
+	if s.Since, err = parseDate("--since", o.since); err != nil {
+		return s, err
+	}
+	if s.Until, err = parseDate("--until", o.until); err != nil {
+		return s, err
+	}
+
+	daysGiven := o.cmd.Flags().Changed("days")
+	switch {
+	case daysGiven && (o.days < 1 || o.days > maxDays):
+		return s, fmt.Errorf("--days must be from 1 to %d", maxDays)
+	case daysGiven && o.since != "":
+		return s, fmt.Errorf("--days and --since both say where to start; give one")
+	case o.until != "" && s.Until.Before(s.Since):
+		return s, fmt.Errorf("--until %s is before --since %s", o.until, o.since)
+	case daysGiven || o.days != allHistory && o.since == "" && o.until == "":
+		year, month, day := p.now().In(s.Zone).Date()
+		s.Until = cmp.Or(s.Until, time.Date(year, month, day, 0, 0, 0, 0, time.UTC))
+		s.Since = s.Until.AddDate(0, 0, 1-o.days)
+	}
+	return s, nil
+}
+
+// parseDate takes only the spellings that put the year first: 01/02/2026 is
+// a different day in different countries.
+func parseDate(flag, text string) (time.Time, error) {
+	if text = strings.TrimSpace(text); text == "" {
+		return time.Time{}, nil
+	}
+	for _, layout := range []string{"2006-1-2", "2006/1/2", "2006.1.2", "20060102"} {
+		if day, err := time.Parse(layout, text); err == nil {
+			return day, nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("%s: %q is not a date with the year first, such as 2026-12-31", flag, text)
+}
+
+func loadZone(flag, tz string) (*time.Location, error) {
+	source, name := "--timezone", flag
+	if flag == "" {
+		source, name = "TZ", strings.TrimPrefix(tz, ":")
+	}
+	if name == "" || filepath.IsAbs(name) && flag == "" {
+		// The system's zone has no name of its own, but its file usually does.
+		target, _ := filepath.EvalSymlinks(cmp.Or(name, "/etc/localtime"))
+		if _, name, _ = strings.Cut(target, "zoneinfo/"); name == "" {
+			return time.Local, nil
+		}
+	}
+	zone, err := time.LoadLocation(name)
+	if err != nil {
+		return nil, fmt.Errorf("%s: there is no time zone %q; use a name such as Europe/Paris or UTC", source, name)
+	}
+	return zone, nil
+}
+
+// projectNamed turns a path, such as ".", into the root that its project is known by.
+func (a *app) projectNamed(name string) string {
+	if !strings.HasPrefix(name, ".") && !filepath.IsAbs(name) {
+		return strings.TrimSuffix(name, "/")
+	}
+	path, err := filepath.Abs(name)
+	if _, statErr := os.Stat(path); err != nil || statErr != nil {
+		return filepath.Clean(name)
+	}
+	if repo, ok := gitroot.Find(path, a.env.Home); ok {
+		return repo.Root
+	}
+	return path
+}

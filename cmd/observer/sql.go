@@ -1,0 +1,54 @@
+package main
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"observer/queries"
+)
+
+type sqlOptions struct {
+	reportOptions
+	format format
+}
+
+func newSQLCommand(a *app) *cobra.Command {
+	var opts sqlOptions
+	cmd := &cobra.Command{
+		Use:   "sql QUERY",
+		Short: "Ask the store anything, in SQL",
+		Long: `SQL runs one select, in DuckDB's dialect, over these views:
+
+  ` + strings.Join(queries.DocumentedViews, ", ") + `
+
+It cannot change the store, or reach any other file or the network.
+Times are UTC; the day column is the date in your zone.`,
+		Example: `  observer sql "describe turns"
+  observer sql "select day, sum(cost_usd) as cost_usd from turns group by day order by day"
+  observer sql "select target, count(*) as reads from actions where kind = 'read' group by 1 order by 2 desc limit 10"
+  observer sql "select * from sessions" --format arrow > sessions.arrow`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return runSQL(cmd.Context(), a, &opts, args[0]) },
+	}
+	opts.registerBasics(cmd)
+	opts.format.register(cmd, slices.Concat(reportFormats, []string{"arrow"})...)
+	return cmd
+}
+
+func runSQL(ctx context.Context, a *app, opts *sqlOptions, query string) error {
+	if err := a.refuseBinaryToTerminal(opts.format.name, "redirect it to a file"); err != nil {
+		return err
+	}
+	source, selection, err := a.begin(ctx, &opts.reportOptions)
+	if err != nil {
+		return err
+	}
+	result, err := source.SQL(ctx, selection, query)
+	if err != nil {
+		return err
+	}
+	return a.writeTable(a.stdout, opts.format.name, result)
+}

@@ -1,0 +1,95 @@
+// Package ingest reads the logs of coding tools into a [Sink].
+//
+// A [Scanner] finds each [Adapter]'s files, reads what is new in them in
+// parallel, and hands the sink batches of normalized events. Offsets, torn
+// lines, compression, scrubbing and projects are dealt with here, once, so
+// that an adapter knows nothing but its format.
+//
+// To add a tool, write a package under adapters that returns an [Adapter],
+// run the suite in package adaptertest on it, and list it in cmd/observer.
+package ingest
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/valyala/fastjson"
+)
+
+// An Adapter describes one tool's logs.
+type Adapter struct {
+	Tool string
+
+	// Version is raised when the same logs come to give other events, or the
+	// decoder's state changes shape. The next scan then reads them again.
+	Version int64
+
+	// Roots returns the tool's data folders. They need not exist.
+	Roots func(Env) []string
+
+	// Logs are looked for under each root. The first match decides.
+	Logs []Log
+}
+
+// A Log is one kind of file that a tool writes.
+type Log struct {
+	// Pattern is a slash-separated path below a root. Each element is matched
+	// by [path.Match], except that ** stands for any number of folders.
+	Pattern string
+	Format  Format
+}
+
+// A Format is the way a file is written: [Lines] or [Document].
+type Format interface {
+	read(ctx context.Context, r *reading) error
+}
+
+// Lines is the format of a file that grows by one JSON object per line. It
+// returns a fresh decoder for the file at path. A file with .zst in its name is
+// decompressed.
+type Lines func(path string) Decoder
+
+// A Decoder turns a log's records into events.
+//
+// It is stored as JSON between scans, so whatever it remembers from one record
+// to the next must be in exported fields, and must not be text that could hold
+// a secret.
+type Decoder interface {
+	// Decode records the events in record, which is valid only during the call.
+	// Unknown records are ignored. After an error, which must not quote the
+	// record, the line is counted as skipped and reading carries on.
+	Decode(record *fastjson.Value, out *Recorder) error
+}
+
+// Document is the format of a JSON file that is rewritten whole. It records
+// all the events in doc, each time the file changes.
+type Document func(path string, doc *fastjson.Value, out *Recorder) error
+
+// An Env is the user's environment, as far as it says where tools keep logs.
+type Env struct {
+	Home   string
+	Getenv func(string) string
+}
+
+// Dir returns the folder that the environment variable names, or else the one
+// at the slash-separated path below home.
+func (e Env) Dir(variable, belowHome string) string {
+	if dir := e.Getenv(variable); dir != "" {
+		return dir
+	}
+	return e.InHome(belowHome)
+}
+
+// InHome returns the slash-separated path below home.
+func (e Env) InHome(path string) string { return filepath.Join(e.Home, filepath.FromSlash(path)) }
+
+// AppDirs returns the folders where a desktop application keeps its data on
+// Linux, macOS and Windows. All are returned on every system, so that a home
+// folder copied from another is read too.
+func (e Env) AppDirs(app string) []string {
+	return []string{
+		filepath.Join(e.Dir("XDG_CONFIG_HOME", ".config"), app),
+		filepath.Join(e.InHome("Library/Application Support"), app),
+		filepath.Join(e.Dir("APPDATA", "AppData/Roaming"), app),
+	}
+}

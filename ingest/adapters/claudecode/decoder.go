@@ -1,0 +1,209 @@
+package claudecode
+
+import (
+	"bytes"
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/valyala/fastjson"
+
+	"observer/ingest"
+	"observer/ingest/event"
+)
+
+// modelCallsAgent is the agent id on compaction calls, which no subagent makes.
+const modelCallsAgent = "model-calls"
+
+// A decoder reads one transcript.
+type decoder struct {
+	fileSession string // the session that the file is named after, if it is
+
+	Scope   event.Scope
+	Version string
+	Opened  time.Time // of the first record, which a fork writes before its copies
+	Fork    event.Fork
+
+	Turn      event.Turn // the latest, whose blocks may still be arriving
+	CallModel string     // of the model_call that awaits its answer
+}
+
+func newDecoder(path string) ingest.Decoder {
+	name, _, _ := strings.Cut(filepath.Base(path), ".")
+	d := &decoder{Scope: event.Scope{Session: name}}
+	if !strings.HasPrefix(name, "agent-") && name != "calls" {
+		d.fileSession = name
+	}
+	return d
+}
+
+func (d *decoder) Decode(record *fastjson.Value, out *ingest.Recorder) error {
+	at := out.Time(record.GetStringBytes("timestamp"))
+	if d.Opened.IsZero() && record.Exists("timestamp") {
+		d.Opened = at
+	}
+	switch string(record.GetStringBytes("type")) {
+	case "assistant":
+		d.assistant(record, d.enter(record, at, out), out)
+	case "user":
+		d.user(record, d.enter(record, at, out), out)
+	case "system":
+		d.system(record, d.enter(record, at, out), out)
+	case "attachment":
+		d.attachment(record, d.enter(record, at, out), out)
+	case "cost-state":
+		d.costState(record, d.sessionOrigin(record, at, out), out)
+	case "ai-title", "custom-title":
+		title := cmp.Or(ingest.String(record, "customTitle"), ingest.String(record, "aiTitle"))
+		out.Session(event.Session{Origin: d.sessionOrigin(record, at, out), Title: title})
+	case "worktree-state":
+		out.Worktree(ingest.String(record, "worktreeSession", "worktreePath"), ingest.String(record, "worktreeSession", "originalCwd"))
+	}
+	return nil
+}
+
+// enter takes the scope from a conversation record, and returns its origin.
+// A copied record is credited to the session it came from, if it names that.
+func (d *decoder) enter(record *fastjson.Value, at time.Time, out *ingest.Recorder) event.Origin {
+	ingest.Update(&d.Scope.Session, record, "sessionId")
+	ingest.Update(&d.Scope.Folder, record, "cwd")
+	if branch := record.Get("gitBranch"); branch != nil && string(branch.GetStringBytes()) != d.Scope.Branch {
+		d.Scope.Branch = ingest.String(branch) // which is empty outside a repository
+	}
+	switch agent := record.GetStringBytes("agentId"); {
+	case string(agent) == modelCallsAgent:
+		d.Scope.Agent = ""
+	case len(agent) > 0:
+		ingest.Update(&d.Scope.Agent, record, "agentId")
+	case record.GetBool("isSidechain"): // 1.0 logs its subagents inline, and unnamed
+		d.Scope.Agent = "sidechain-" + d.Scope.Session
+	default:
+		d.Scope.Agent = ""
+	}
+
+	origin := out.Origin(d.Scope, at)
+	original := cmp.Or(ingest.String(record, "requestSessionId"), ingest.String(record, "forkedFrom", "sessionId"), d.Scope.Session)
+	origin.Replay = original != d.Scope.Session || d.fileSession != "" && d.Scope.Agent == "" && d.predates(at)
+	origin.Session = original
+
+	if version := record.GetStringBytes("version"); string(version) != d.Version && d.Scope.Agent == "" && !origin.Replay {
+		d.Version = string(version)
+		out.Session(event.Session{Origin: origin, Version: d.Version})
+	}
+	return origin
+}
+
+// predates reports whether a record at this time is older than the file, and so
+// was copied into it. Records of one moment are not always written in order.
+func (d *decoder) predates(at time.Time) bool {
+	return d.Fork.OwnWorkAt.IsZero() && at.Before(d.Opened.Add(-100*time.Millisecond))
+}
+
+// sessionOrigin returns the origin of a bookkeeping record.
+func (d *decoder) sessionOrigin(record *fastjson.Value, at time.Time, out *ingest.Recorder) event.Origin {
+	ingest.Update(&d.Scope.Session, record, "sessionId")
+	scope := d.Scope
+	scope.Agent = ""
+	return out.Origin(scope, at)
+}
+
+// trackFork notes whether a response on the main thread is inherited or the
+// session's own.
+func (d *decoder) trackFork(record *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
+	switch {
+	case origin.Agent != "" || !d.Fork.OwnWorkAt.IsZero():
+	case !origin.Replay:
+		d.Fork.OwnWorkAt = origin.At
+	default:
+		d.Fork.CopiedTo = origin.At
+		parent := cmp.Or(ingest.String(record, "forkedFrom", "sessionId"), origin.Session)
+		if parent != d.Fork.Parent && parent != d.fileSession && d.fileSession != "" {
+			d.Fork.Parent = parent
+			origin.Session = d.fileSession
+			out.Session(event.Session{Origin: origin, ForkedFrom: parent})
+		}
+	}
+}
+
+func (d *decoder) user(record *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
+	content := record.Get("message", "content")
+	answered := false
+	for _, block := range content.GetArray() {
+		if string(block.GetStringBytes("type")) == "tool_result" {
+			finishCall(record, block, origin, out)
+			answered = true
+		}
+	}
+	if answered {
+		return
+	}
+	text, role := ingest.Text(content), event.Prompt
+	if record.GetBool("isMeta") || record.GetBool("isCompactSummary") || injected(text) {
+		role = event.Context
+	}
+	out.Message(event.Message{Origin: origin, ID: momentID(origin), Role: role}, text)
+}
+
+// injected reports whether a user record's text was written by Claude Code itself.
+func injected(text []byte) bool {
+	return slices.ContainsFunc(injectedPrefixes, func(prefix string) bool { return bytes.HasPrefix(text, []byte(prefix)) })
+}
+
+var injectedPrefixes = []string{
+	"<command-name>", "<command-message>", "<local-command-", "<task-notification>",
+	"<bash-stdout>", "<bash-stderr>", "[Request interrupted by user",
+}
+
+func (d *decoder) system(record *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
+	switch string(record.GetStringBytes("subtype")) {
+	case "compact_boundary":
+		if d.Fork.OwnWorkAt.IsZero() {
+			d.Fork.CopiedTo = origin.At // only inherited history is there to compact
+		}
+		tokens := ingest.Count(record, "compactMetadata", "preTokens")
+		out.Marker(event.Marker{
+			Origin: origin,
+			ID:     momentID(origin) + strconv.FormatInt(tokens, 10),
+			Kind:   event.Compaction,
+			Label:  ingest.String(record, "compactMetadata", "trigger"),
+			Tokens: tokens,
+		})
+	case "api_error":
+		failure := record.Get("error")
+		out.Marker(event.Marker{
+			Origin: origin,
+			ID:     momentID(origin),
+			Kind:   event.APIError,
+			Label:  statusLabel(ingest.Count(failure, "status")),
+			Detail: cmp.Or(ingest.String(failure, "formatted"), ingest.String(failure, "message")),
+		})
+	}
+}
+
+func (d *decoder) attachment(record *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
+	attachment := record.Get("attachment")
+	switch string(attachment.GetStringBytes("type")) {
+	case "model_call":
+		d.modelCall(attachment, origin, out)
+	case "queued_command": // typed while the model was working
+		if text := ingest.Text(attachment.Get("prompt")); !injected(text) {
+			out.Message(event.Message{Origin: origin, ID: momentID(origin), Role: event.Prompt}, text)
+		}
+	}
+}
+
+// momentID identifies a record by its time and thread, which copies keep. Its
+// uuid will not do: 2.0 appends old records again under new ones.
+func momentID(origin event.Origin) string {
+	return "claude-code " + strconv.FormatInt(origin.At.UnixMilli(), 10) + " " + origin.Agent
+}
+
+func statusLabel(httpStatus int64) string {
+	if httpStatus == 0 {
+		return ""
+	}
+	return strconv.FormatInt(httpStatus, 10)
+}

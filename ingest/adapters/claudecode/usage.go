@@ -1,0 +1,187 @@
+package claudecode
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/valyala/fastjson"
+
+	"observer/ingest"
+	"observer/ingest/event"
+)
+
+// assistant decodes one content block of a response. Every block's record
+// repeats the usage, and all but the last may understate the output.
+func (d *decoder) assistant(record *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
+	message := record.Get("message")
+	if string(message.GetStringBytes("model")) == "<synthetic>" { // made up locally, and not billed
+		if record.GetBool("isApiErrorMessage") {
+			out.Marker(event.Marker{
+				Origin: origin,
+				ID:     momentID(origin),
+				Kind:   event.APIError,
+				Label:  cmp.Or(statusLabel(ingest.Count(record, "apiErrorStatus")), ingest.String(record, "error")),
+				Detail: string(ingest.Text(message.Get("content"))),
+			})
+		}
+		return
+	}
+	d.trackFork(record, origin, out)
+	d.response(record, origin, out)
+
+	content := message.Get("content")
+	reply := event.Message{Origin: origin, ID: d.Turn.ID, TurnID: d.Turn.ID, Role: event.Reply}
+	out.Message(reply, content.GetStringBytes())
+	for _, block := range content.GetArray() {
+		switch string(block.GetStringBytes("type")) {
+		case "text":
+			out.Message(reply, block.GetStringBytes("text"))
+		case "tool_use":
+			startCall(block, d.Turn.ID, origin, out)
+		}
+	}
+}
+
+// response updates d.Turn from an assistant record, and records it.
+func (d *decoder) response(record *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
+	message := record.Get("message")
+	usage := message.Get("usage")
+	turn := readUsage(usage)
+	turn.Origin = origin
+	turn.Refused = string(message.GetStringBytes("stop_reason")) == "refusal"
+	turn.Model, turn.ResponseID = d.Turn.Model, d.Turn.ResponseID
+	ingest.Update(&turn.Model, message, "model")
+	if len(message.GetStringBytes("id")) > 0 {
+		ingest.Update(&turn.ResponseID, message, "id")
+	} else {
+		turn.ResponseID = cmp.Or(ingest.String(record, "requestId"), ingest.String(record, "uuid"), momentID(origin))
+	}
+	if requested := billedName(ingest.String(record, "requestedModel")); requested != turn.Model {
+		turn.BilledAs = requested
+	}
+
+	turn.ID = turn.ResponseID
+	sameResponse := turn.ResponseID == d.Turn.ResponseID
+	switch {
+	case sameResponse && turn.Prompt() == 0: // a gateway's block with no counts, or only the output
+		turn.ID = d.Turn.ID
+	case len(record.GetStringBytes("requestId")) == 0:
+		// Some relays give every response the same id; their prompts differ.
+		turn.ID = fmt.Sprint(turn.ResponseID, " ", turn.Input, turn.CacheRead, turn.CacheWrite5m+turn.CacheWrite1h)
+	}
+	switch {
+	case turn.ID == d.Turn.ID:
+		turn = merge(d.Turn, turn)
+	case sameResponse && d.Turn.Total() == 0: // an empty early snapshot belongs to the call that follows
+		turn.Origin = d.Turn.Origin
+	}
+	d.Turn = turn
+	out.Turn(turn)
+
+	for i, iteration := range usage.GetArray("iterations") {
+		if string(iteration.GetStringBytes("type")) == "advisor_message" {
+			advice := readUsage(iteration)
+			advice.Origin, advice.ID, advice.Purpose = turn.Origin, fmt.Sprint(turn.ID, " advisor ", i), event.ForAdvice
+			advice.Model = ingest.String(iteration, "model")
+			out.Turn(advice)
+		}
+	}
+}
+
+// merge returns what two records of one response say together: the place of
+// the first, and the counts of the one that got further.
+func merge(first, second event.Turn) event.Turn {
+	switch {
+	case second.Output < first.Output:
+		return first
+	case second.Prompt() == 0:
+		first.Output = second.Output
+		return first
+	default:
+		second.Origin = first.Origin
+		return second
+	}
+}
+
+// readUsage returns a turn with what an Anthropic usage object says of it.
+func readUsage(usage *fastjson.Value) event.Turn {
+	turn := event.Turn{
+		Tokens: event.Tokens{
+			Input:     ingest.Count(usage, "input_tokens"),
+			CacheRead: ingest.Count(usage, "cache_read_input_tokens"),
+			Output:    ingest.Count(usage, "output_tokens"),
+		},
+		Reasoning:   ingest.Count(usage, "output_tokens_details", "thinking_tokens"),
+		WebSearches: ingest.Count(usage, "server_tool_use", "web_search_requests"),
+	}
+	split := usage.Get("cache_creation")
+	turn.CacheWrite1h = ingest.Count(split, "ephemeral_1h_input_tokens")
+	turn.CacheWrite5m = max(ingest.Count(split, "ephemeral_5m_input_tokens"), ingest.Count(usage, "cache_creation_input_tokens")-turn.CacheWrite1h)
+
+	if string(usage.GetStringBytes("speed")) == "fast" {
+		turn.Tier = "fast"
+	} else if tier := usage.GetStringBytes("service_tier"); string(tier) != "standard" {
+		turn.Tier = string(tier)
+	}
+	if region := usage.GetStringBytes("inference_geo"); string(region) != "global" && string(region) != "not_available" {
+		turn.Region = string(region)
+	}
+	return turn
+}
+
+// modelCall decodes a call made outside the conversation. One record has what
+// was sent, and a later one what came back.
+func (d *decoder) modelCall(call *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
+	ingest.Update(&d.CallModel, call, "sent", "model")
+	turn := readUsage(call.Get("came", "usage"))
+	turn.Origin, turn.Model, turn.Purpose = origin, d.CallModel, event.ForHelper
+	turn.ID = cmp.Or(ingest.String(call, "came", "requestId"), momentID(origin))
+	if string(call.GetStringBytes("source")) == "compact" {
+		turn.Purpose = event.ForCompaction
+	}
+	out.Turn(turn)
+}
+
+// costState decodes a reading of the session's running bill, which also covers
+// the calls that leave no record.
+func (d *decoder) costState(record *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
+	elapsed := ingest.Count(record, "totalDuration")
+	reading := event.Bill{
+		Origin:    origin,
+		ReadingID: fmt.Sprint(origin.Session, " ", origin.At.UnixMilli(), elapsed, record.GetFloat64("totalCostUSD")),
+		TakenAt:   origin.At,
+	}
+	if !d.Fork.CopiedTo.IsZero() {
+		reading.Fork = d.Fork
+	}
+	// The elapsed time leaves out the pauses between resumes, so this is never too late.
+	if ended := time.UnixMilli(record.GetInt64("startTime") + elapsed).UTC(); ended.After(origin.At) && ended.Year() < 10000 {
+		reading.TakenAt = ended
+	}
+
+	var bills []event.Bill
+	index := make(map[string]int) // a model has a second line for its [1m] variant
+	record.GetObject("modelUsage").Visit(func(name []byte, usage *fastjson.Value) {
+		model := billedName(string(name))
+		if _, ok := index[model]; !ok {
+			index[model], bills = len(bills), append(bills, reading)
+		}
+		bill, hour := &bills[index[model]], ingest.Count(usage, "cacheCreationEphemeral1hInputTokens")
+		bill.Model = model
+		bill.Input += ingest.Count(usage, "inputTokens")
+		bill.CacheRead += ingest.Count(usage, "cacheReadInputTokens")
+		bill.CacheWrite5m += max(0, ingest.Count(usage, "cacheCreationInputTokens")-hour)
+		bill.CacheWrite1h += hour
+		bill.Output += ingest.Count(usage, "outputTokens")
+		bill.Reasoning += ingest.Count(usage, "thinkingTokens")
+		bill.WebSearches += ingest.Count(usage, "webSearchRequests")
+	})
+	for _, bill := range bills {
+		out.Bill(bill)
+	}
+}
+
+// billedName drops the mark of the large context window from a model's name.
+func billedName(model string) string { return strings.TrimSuffix(model, "[1m]") }

@@ -1,0 +1,213 @@
+package codex
+
+import (
+	"bytes"
+	"cmp"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/valyala/fastjson"
+
+	"observer/ingest"
+	"observer/ingest/event"
+)
+
+// tools is what a decoder remembers of a thread's tool calls.
+type tools struct {
+	OpenTurn   string // the turn that calls logged now belong to, if its usage came first
+	FailedCall string // an MCP call that failed, which its output will not show
+
+	// In code mode a call is a script, and what the script does is logged as
+	// items. Those are the actions; the script counts only if it had none, or failed.
+	ScriptTurn  string
+	ScriptItems int64 // since a script last began
+}
+
+const scriptTool = "exec"
+
+func (d *decoder) startCall(item *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
+	name := cmp.Or(ingest.String(item, "name"), "shell")
+	if namespace := ingest.String(item, "namespace"); strings.HasPrefix(namespace, "mcp__") {
+		name = strings.TrimSuffix(namespace, "__") + "__" + name
+	}
+	input := cmp.Or(item.Get("arguments"), item.Get("input"), item.Get("action"))
+	action := event.Action{Origin: origin, CallID: ingest.String(item, "call_id"), TurnID: d.Tools.OpenTurn, Name: name, InputHash: ingest.Hash(input)}
+	action.Operation = d.operation(name, input)
+	if name == scriptTool {
+		d.Tools.ScriptItems, d.Tools.ScriptTurn = 0, d.Tools.OpenTurn
+		d.call(action, out, ingest.Tentative)
+	} else {
+		d.call(action, out)
+	}
+}
+
+func (d *decoder) call(action event.Action, out *ingest.Recorder, options ...ingest.CallOption) {
+	action.ID = d.momentID(action.Origin) + action.CallID
+	if action.TurnID == "" {
+		options = append(options, ingest.BeforeTurn)
+	}
+	out.Call(action, options...)
+}
+
+func (d *decoder) operation(name string, input *fastjson.Value) event.Operation {
+	if op, ok := ingest.MCPOperation(name); ok {
+		return op
+	}
+	args := input
+	if text := input.GetStringBytes(); text != nil {
+		if args, _ = d.arguments.ParseBytes(text); args == nil && name == "apply_patch" {
+			return ingest.PatchOperation(text)
+		}
+	}
+	arg := func(key string) string { return ingest.String(args, key) }
+	switch name {
+	case "shell", "shell_command", "exec_command", "container.exec":
+		return commandOperation(cmp.Or(args.Get("cmd"), args.Get("command")), arg("workdir"))
+	case "apply_patch":
+		return ingest.PatchOperation(args.GetStringBytes("input"))
+	case "view_image", "read_file":
+		return ingest.ReadOperation(cmp.Or(arg("path"), arg("file_path")), ingest.Count(args, "offset"), ingest.Count(args, "limit"))
+	case "grep_files", "list_dir":
+		return event.Operation{Kind: event.Search, Target: arg("pattern"), Detail: cmp.Or(arg("path"), arg("dir_path"))}
+	case "spawn_agent":
+		return event.Operation{Kind: event.Spawn, Target: cmp.Or(arg("task_name"), arg("message")), Detail: arg("agent_type")}
+	}
+	return event.Operation{Kind: event.Other}
+}
+
+// commandOperation reads a command given as a line or as a list of arguments.
+func commandOperation(command *fastjson.Value, folder string) event.Operation {
+	words := []string{ingest.String(command)}
+	if list := command.GetArray(); len(list) > 0 {
+		words = words[:0]
+		for _, word := range list {
+			words = append(words, ingest.String(word))
+		}
+	}
+	if len(words) == 3 && (words[1] == "-lc" || words[1] == "-c" || words[1] == "-Command") {
+		words = words[2:]
+	}
+	line := strings.Join(words, " ")
+	if strings.HasPrefix(line, "apply_patch") {
+		return ingest.PatchOperation([]byte(line))
+	}
+	return ingest.ShellOperation(line, folder)
+}
+
+func (d *decoder) finishCall(item *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
+	d.Tools.OpenTurn = ""
+	callID := item.GetStringBytes("call_id")
+	call := out.Pending(callID)
+	if call == nil {
+		return
+	}
+	text := ingest.Text(item.Get("output"))
+	result, output := d.readOutput(text)
+	switch {
+	case call.Name == scriptTool:
+		result = ingest.Ended(bytes.HasPrefix(text, []byte("Script failed")))
+		if result.Status == event.Succeeded && d.Tools.ScriptItems > 0 {
+			out.Withdraw(callID)
+			return
+		}
+	case call.Kind == event.Spawn:
+		if answer, err := d.arguments.ParseBytes(output); err == nil {
+			d.spawned(ingest.String(answer, "agent_id"), call.CallID, origin, out)
+		}
+	case call.CallID == d.Tools.FailedCall:
+		result.Status = event.Failed
+	}
+	out.Finish(callID, origin.At, result, output)
+}
+
+func (d *decoder) noteFailure(callID string, failed bool) {
+	if failed {
+		d.Tools.FailedCall = callID
+	}
+}
+
+func (d *decoder) spawned(child, callID string, origin event.Origin, out *ingest.Recorder) {
+	if child != "" {
+		out.Agent(event.Agent{Origin: origin, AgentID: child, ParentID: origin.Agent, CallID: callID})
+	}
+}
+
+// webSearch decodes a call that the provider ran itself. Only searches have a fee.
+func (d *decoder) webSearch(item *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
+	request := item.Get("action")
+	action := event.Action{Origin: origin, CallID: ingest.String(item, "id"), TurnID: d.Tools.OpenTurn, Name: "web_search", InputHash: ingest.Hash(request)}
+	action.Operation = event.Operation{Kind: event.Web, Target: cmp.Or(ingest.String(request, "query"), ingest.String(request, "url"))}
+	d.call(action, out)
+	out.Finish([]byte(action.CallID), origin.At, ingest.Ended(ingest.String(item, "status") == "failed"), nil)
+
+	switch {
+	case cmp.Or(ingest.String(request, "type"), "search") != "search":
+	case d.Tools.OpenTurn == "":
+		d.Usage.Searches++
+	default: // the response's usage came first
+		d.Usage.Last.WebSearches++
+		out.Turn(d.Usage.Last)
+	}
+}
+
+// item decodes an item_completed. For a direct call it repeats what the call and
+// its output say; for a script's inner call it is the only record.
+func (d *decoder) item(payload *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
+	item := payload.Get("item")
+	id, status := ingest.String(item, "id"), ingest.String(item, "status")
+	failed := status == "failed" || status == "declined" || item.GetBool("result", "isError")
+	if ingest.String(item, "kind") == "started" {
+		d.spawned(ingest.String(item, "agent_thread_id"), id, origin, out)
+	}
+	if !strings.HasPrefix(id, "exec-") {
+		d.noteFailure(id, failed)
+		return
+	}
+
+	action := event.Action{Origin: origin, CallID: id, TurnID: d.Tools.ScriptTurn}
+	if d.Usage.LastIsFresh {
+		action.TurnID = d.Usage.Last.ID
+	}
+	result := ingest.Ended(failed)
+	var output []byte
+	switch ingest.String(item, "type") {
+	case "CommandExecution":
+		action.Name, action.InputHash = "exec_command", ingest.Hash(item.Get("command"))
+		action.Operation = commandOperation(item.Get("command"), folderOf(ingest.String(item, "cwd")))
+		if output = item.GetStringBytes("aggregated_output"); ingest.Has(item, "exit_code") {
+			result = ingest.Exited(item.GetInt64("exit_code"))
+		}
+	case "FileChange":
+		action.Name, action.InputHash = "apply_patch", ingest.Hash(item.Get("changes"))
+		action.Operation, output = changesOperation(item.GetObject("changes")), item.GetStringBytes("stdout")
+	case "McpToolCall":
+		action.Name, action.InputHash = "mcp__"+ingest.String(item, "server")+"__"+ingest.String(item, "tool"), ingest.Hash(item.Get("arguments"))
+		action.Operation, _ = ingest.MCPOperation(action.Name)
+		output = ingest.Text(item.Get("result", "content"))
+	default:
+		return
+	}
+	d.Tools.ScriptItems++
+	result.Duration = time.Duration(max(0, payload.GetInt64("completed_at_ms")-payload.GetInt64("started_at_ms"))) * time.Millisecond
+	d.call(action, out)
+	out.Finish([]byte(id), origin.At, result, output)
+}
+
+func changesOperation(changes *fastjson.Object) event.Operation {
+	var files []string
+	allNew := true
+	changes.Visit(func(file []byte, change *fastjson.Value) {
+		files = append(files, string(file))
+		allNew = allNew && ingest.String(change, "type") == "add"
+	})
+	return ingest.FilesOperation(files, allNew)
+}
+
+// folderOf returns the path in a file URL, or else folder itself.
+func folderOf(folder string) string {
+	if u, err := url.Parse(folder); err == nil && u.Scheme == "file" {
+		return u.Path
+	}
+	return folder
+}

@@ -1,0 +1,144 @@
+package ingest
+
+import (
+	"slices"
+	"time"
+
+	"observer/ingest/event"
+)
+
+// maxOpenCalls bounds the calls that wait for a result or a turn. Past it the
+// oldest, which was interrupted long ago, is given up on.
+const maxOpenCalls = 512
+
+// An openCall is an action that later records may add to.
+type openCall struct {
+	event.Action
+	NeedsTurn bool `json:",omitempty"`
+	Tentative bool `json:",omitempty"`
+	changed   bool // since it was last recorded
+}
+
+// A CallOption qualifies a call.
+type CallOption int
+
+const (
+	// BeforeTurn marks a call that is logged before the turn that made it.
+	// See [Recorder.AssignTurn].
+	BeforeTurn CallOption = iota
+
+	// Tentative marks a call that counts only once it has a result.
+	// See [Recorder.Withdraw].
+	Tentative
+)
+
+// Call records a tool call. Its result may follow, in this scan or a later one.
+// A relative file target is resolved against the working folder.
+func (r *Recorder) Call(action event.Action, options ...CallOption) {
+	if action.Kind.OnFile() {
+		action.Target = JoinPath(action.Folder, action.Target)
+	}
+	action.Target, action.Detail = clip(action.Target, maxTargetBytes), clip(action.Detail, maxTargetBytes)
+	for i, target := range action.MoreTargets {
+		action.MoreTargets[i] = clip(JoinPath(action.Folder, target), maxTargetBytes)
+	}
+	if len(r.Calls) == maxOpenCalls {
+		r.close(0)
+	}
+	r.Calls = append(r.Calls, openCall{action, slices.Contains(options, BeforeTurn), slices.Contains(options, Tentative), true})
+}
+
+// Pending returns the latest call with callID that has no result yet, or nil.
+// It is valid until the recorder is next used.
+func (r *Recorder) Pending(callID []byte) *event.Action {
+	if i := r.pending(callID); i >= 0 {
+		return &r.Calls[i].Action
+	}
+	return nil
+}
+
+func (r *Recorder) pending(callID []byte) int {
+	for i := len(r.Calls) - 1; i >= 0; i-- {
+		if r.Calls[i].Status == "" && r.Calls[i].CallID == string(callID) {
+			return i
+		}
+	}
+	return -1
+}
+
+// Finish completes the pending call with callID, if there is one. Output is what
+// the model was given. A result with no duration gets the time since the call.
+func (r *Recorder) Finish(callID []byte, at time.Time, result event.Result, output []byte) {
+	i := r.pending(callID)
+	if i < 0 {
+		return
+	}
+	call := &r.Calls[i]
+	if result.Duration == 0 {
+		result.Duration = max(0, at.Sub(call.At))
+	}
+	result.ResultPosition = r.position
+	call.Result, call.Output = result, r.excerpt(output)
+	call.Tentative, call.changed = false, true
+	if !call.NeedsTurn {
+		r.close(i)
+	}
+}
+
+// Withdraw forgets a pending [Tentative] call.
+func (r *Recorder) Withdraw(callID []byte) {
+	if i := r.pending(callID); i >= 0 {
+		r.close(i)
+	}
+}
+
+// AssignTurn gives turnID to the calls marked [BeforeTurn] that have none yet,
+// and reports whether there were any.
+func (r *Recorder) AssignTurn(turnID string) bool {
+	assigned := false
+	for i := 0; i < len(r.Calls); i++ {
+		call := &r.Calls[i]
+		if !call.NeedsTurn {
+			continue
+		}
+		call.TurnID, call.NeedsTurn, call.changed, assigned = turnID, false, true, true
+		if call.Status != "" {
+			r.close(i)
+			i--
+		}
+	}
+	return assigned
+}
+
+func (r *Recorder) close(i int) {
+	r.record(&r.Calls[i])
+	r.Calls = slices.Delete(r.Calls, i, i+1)
+}
+
+func (r *Recorder) recordOpenCalls() {
+	for i := range r.Calls {
+		r.record(&r.Calls[i])
+	}
+}
+
+func (r *Recorder) record(call *openCall) {
+	if call.changed && !call.Tentative {
+		r.batch.Actions = append(r.batch.Actions, call.Action)
+		call.changed = false
+	}
+}
+
+// Exited returns the result of a command that ended with code.
+func Exited(code int64) event.Result {
+	result := Ended(code != 0)
+	result.ExitCode = &code
+	return result
+}
+
+// Ended returns the result of a call that has no exit code.
+func Ended(failed bool) event.Result {
+	if failed {
+		return event.Result{Status: event.Failed}
+	}
+	return event.Result{Status: event.Succeeded}
+}

@@ -1,0 +1,195 @@
+package ingest
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"observer/ingest/event"
+)
+
+// A source is a log file as a walk found it.
+type source struct {
+	id     event.SourceID
+	path   string
+	tool   string
+	format Format
+	stamp  event.Stamp
+}
+
+// A Root is a folder where a tool's logs are looked for.
+type Root struct {
+	Tool  string
+	Path  string
+	Files int // logs found
+}
+
+// A Problem is a file or folder that could not be read. It is tried again by
+// the next scan.
+type Problem struct {
+	Path string
+	Err  error
+}
+
+func newProblem(path string, err error) Problem {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && pathErr.Path == path {
+		err = pathErr.Err
+	}
+	return Problem{path, err}
+}
+
+// A walk finds logs. Links are followed, and what they lead to is known by its
+// real path, so that a file is one source however it is reached.
+type walk struct {
+	roots    []Root
+	sources  []source
+	problems []Problem
+
+	adapter *Adapter // the one being walked
+	found   map[event.SourceID]bool
+	entered map[string]bool // roots and link targets of this adapter, against loops
+}
+
+// A trail is what is left of a log's pattern at some depth of a walk.
+type trail struct {
+	rest   []string
+	format Format
+}
+
+func (s *Scanner) walk() *walk {
+	w := &walk{found: make(map[event.SourceID]bool)}
+	for i := range s.Adapters {
+		w.adapter, w.entered = &s.Adapters[i], make(map[string]bool)
+		var trails []trail
+		for _, log := range w.adapter.Logs {
+			trails = append(trails, trail{strings.Split(log.Pattern, "/"), log.Format})
+		}
+		for _, root := range slices.Concat(w.adapter.Roots(s.Env), s.ExtraRoots[w.adapter.Tool]) {
+			before := len(w.sources)
+			// People also name the folder one level down, such as .claude/projects.
+			w.enter(root, slices.Concat(trails, descend(trails, filepath.Base(root))))
+			w.roots = append(w.roots, Root{w.adapter.Tool, root, len(w.sources) - before})
+		}
+	}
+	return w
+}
+
+// enter walks a root or a link to a folder, unless that was done before.
+func (w *walk) enter(dir string, trails []trail) {
+	dir, err := realPath(dir)
+	if w.failed(dir, err) || w.entered[dir] {
+		return
+	}
+	w.entered[dir] = true
+	w.folder(dir, trails)
+}
+
+func (w *walk) folder(dir string, trails []trail) {
+	entries, err := os.ReadDir(dir)
+	w.failed(dir, err) // what was listed before an error is still good
+	for _, entry := range entries {
+		name := entry.Name()
+		full := dir + string(filepath.Separator) + name
+		switch {
+		case entry.IsDir():
+			if below := descend(trails, name); len(below) > 0 {
+				w.folder(full, below)
+			}
+		case entry.Type()&fs.ModeSymlink != 0:
+			w.link(full, descend(trails, name), match(trails, name))
+		default:
+			if format := match(trails, name); format != nil {
+				w.file(full, format)
+			}
+		}
+	}
+}
+
+func (w *walk) link(link string, below []trail, format Format) {
+	if len(below) == 0 && format == nil {
+		return
+	}
+	info, err := os.Stat(link)
+	switch {
+	case w.failed(link, err):
+	case info.IsDir() && len(below) > 0:
+		w.enter(link, below)
+	case format != nil:
+		if target, err := realPath(link); !w.failed(link, err) {
+			w.file(target, format)
+		}
+	}
+}
+
+func (w *walk) file(path string, format Format) {
+	id := event.SourceID(xxh3.HashString(path))
+	info, err := os.Stat(path)
+	if w.failed(path, err) || !info.Mode().IsRegular() || w.found[id] {
+		return
+	}
+	w.found[id] = true
+	stamp := event.Stamp{Size: info.Size(), Modified: info.ModTime().UnixNano(), Version: w.adapter.Version}
+	w.sources = append(w.sources, source{id, path, w.adapter.Tool, format, stamp})
+}
+
+// failed reports whether err is one, and notes it unless the file is just not there.
+func (w *walk) failed(path string, err error) bool {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		w.problems = append(w.problems, newProblem(path, err))
+	}
+	return err != nil
+}
+
+// realPath returns path made absolute and free of links, or as given with an error.
+func realPath(path string) (string, error) {
+	resolved, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return path, err
+	}
+	return filepath.Abs(resolved)
+}
+
+// descend returns the trails that lead on into the folder called name.
+func descend(trails []trail, name string) []trail {
+	below := make([]trail, 0, len(trails))
+	for _, t := range trails {
+		if t.rest[0] == "**" {
+			below = append(below, t)
+			t.rest = t.rest[1:]
+		}
+		if len(t.rest) > 1 && matches(t.rest[0], name) {
+			below = append(below, trail{t.rest[1:], t.format})
+		}
+	}
+	return below
+}
+
+// match returns the format of the file called name, or nil if it is no log.
+func match(trails []trail, name string) Format {
+	for _, t := range trails {
+		if t.rest[0] == "**" {
+			t.rest = t.rest[1:]
+		}
+		if len(t.rest) == 1 && matches(t.rest[0], name) {
+			return t.format
+		}
+	}
+	return nil
+}
+
+func matches(pattern, name string) bool {
+	if suffix, ok := strings.CutPrefix(pattern, "*"); ok && !strings.ContainsAny(suffix, `*?[\`) {
+		return strings.HasSuffix(name, suffix) // path.Match would try every offset
+	}
+	ok, _ := path.Match(pattern, name)
+	return ok
+}
+
+// Roots returns the folders where logs are looked for, with how many each has.
+func (s *Scanner) Roots() []Root { return s.walk().roots }

@@ -1,0 +1,63 @@
+package event
+
+// A Batch is what one stretch of a source held, with the cursor after it.
+// It is stored whole or not at all.
+type Batch struct {
+	Cursor *Cursor // nil in a batch that has only Folders
+
+	Folders  []Folder
+	Sessions []Session
+	Agents   []Agent
+	Turns    []Turn
+	Bills    []Bill
+	Actions  []Action
+	Messages []Message
+	Markers  []Marker
+	Texts    []Text
+	Skips    []Skip
+}
+
+// A SourceID identifies a file by its path.
+type SourceID uint64
+
+// A Stamp is what a walk knows of a source. One whose stamp is as stored needs
+// no reading.
+type Stamp struct {
+	Size     int64
+	Modified int64 // nanoseconds since 1970
+	Version  int64 // of the adapter
+}
+
+// A Cursor records how far a source has been read.
+type Cursor struct {
+	Source SourceID
+	Path   string
+	Tool   string
+
+	// Stamp has no Size or Modified until the source is read to its end.
+	Stamp Stamp
+
+	// Pass counts readings from the start. An event from a later pass replaces
+	// the same event from an earlier one.
+	Pass int64
+
+	Offset      int64  // bytes consumed
+	Lines       int64  // line ends consumed
+	Fingerprint uint64 // of the bytes consumed, to notice a replaced file
+	State       []byte // what the decoder needs to carry on
+}
+
+// A Skip is a line that could not be used.
+type Skip struct {
+	Line   int64  // counted from 1; zero is the source as a whole
+	Hash   uint64 // of its content, so that a copy of the file adds no skips
+	Reason string // never quotes the line, which may hold a secret
+}
+
+// A Folder maps a logged working folder to its project.
+type Folder struct {
+	Path    string
+	Project string // the repository's root, or Path where none is known
+	InRepo  bool
+	Remote  string // the repository's origin, without credentials
+}

@@ -1,0 +1,174 @@
+// Package event defines the records that every tool's log is normalized to.
+//
+// An event's ID names the real event, not the line that told of it. Forks,
+// resumes and archives copy history between files, and all copies must get the
+// same ID so that the warehouse counts one. IDs are global: an ID that no
+// provider issued needs the session, or something as unique, in it. They are
+// also permanent, since stored rows outlive the logs they came from.
+package event
+
+import "time"
+
+// A Scope says whose work an event is.
+type Scope struct {
+	Tool    string
+	Session string // the root session, also for a subagent
+	Agent   string // empty on the main thread
+	Folder  string // the working folder, as logged
+	Branch  string
+}
+
+// An Origin places an event in a session, in time and in its source.
+type Origin struct {
+	Scope
+	At time.Time
+
+	// Position orders a source's events. In a log of lines it is the byte
+	// offset of the event's first line.
+	Position int64
+
+	// Replay is set when the log shows the event to be a copy of history.
+	Replay bool
+}
+
+// Tokens are the five billed buckets. They are disjoint: Input excludes the
+// cache, and Output includes reasoning.
+type Tokens struct {
+	Input        int64
+	CacheRead    int64
+	CacheWrite5m int64
+	CacheWrite1h int64
+	Output       int64
+}
+
+// Prompt returns the size of what was sent to the model.
+func (t Tokens) Prompt() int64 { return t.Input + t.CacheRead + t.CacheWrite5m + t.CacheWrite1h }
+
+// Total returns the sum of all buckets.
+func (t Tokens) Total() int64 { return t.Prompt() + t.Output }
+
+// A Purpose says why a model was called. The zero value is the conversation itself.
+type Purpose string
+
+// The purposes of calls outside the conversation.
+const (
+	ForCompaction Purpose = "compaction"
+	ForAdvice     Purpose = "advisor"
+	ForHelper     Purpose = "helper" // titles, recaps and the like
+)
+
+// A Turn is one billed call to a model.
+type Turn struct {
+	Origin
+	Tokens
+	ID          string
+	ResponseID  string // the provider's, where it is logged
+	Model       string
+	BilledAs    string // the model's name on a Bill, where that differs
+	Tier        string // fast, priority, flex or batch; empty is standard
+	Region      string // where inference was pinned to; empty is anywhere
+	Purpose     Purpose
+	Reasoning   int64 // the part of Output that was reasoning
+	WebSearches int64
+	Refused     bool
+}
+
+// A Bill is one model's line in a reading of a session's running total. What
+// the total has beyond the session's turns is its side calls.
+type Bill struct {
+	Origin
+	Tokens
+	ReadingID   string // shared by the lines of one reading
+	Model       string
+	Reasoning   int64
+	WebSearches int64
+
+	// TakenAt is when the reading was taken, which is after At if subagents
+	// worked on after the main thread fell silent.
+	TakenAt time.Time
+	Fork    Fork
+}
+
+// A Fork describes the history that a session began with. The zero value is a
+// session that began empty.
+type Fork struct {
+	Parent    string    // empty when the log does not name it
+	CopiedTo  time.Time // the time of the last event that was copied
+	OwnWorkAt time.Time // the first response of its own; zero until there is one
+}
+
+// A Session holds facts about the session in its scope. Empty fields are
+// unknown; of several known values, the latest stands.
+type Session struct {
+	Origin
+	Title      string
+	Version    string // of the tool
+	ForkedFrom string
+}
+
+// An Agent holds facts about a subagent, from its own log or its parent's.
+// Empty fields are unknown.
+type Agent struct {
+	Origin
+	AgentID     string
+	ParentID    string // the agent that spawned it; empty for the main thread
+	CallID      string // the tool call that spawned it
+	Type        string
+	Description string
+}
+
+// A Role says who a message is from.
+type Role string
+
+// The roles of messages.
+const (
+	Prompt  Role = "prompt"  // from the user, or a subagent's task
+	Reply   Role = "reply"   // from the model
+	Context Role = "context" // put into the conversation by the tool
+)
+
+// A Message is a piece of the conversation.
+type Message struct {
+	Origin
+	ID     string // need only be unique among messages with the same text
+	TurnID string // the turn that gave a reply, where known
+	Role   Role
+	Text   Content
+}
+
+// Content stands for a text by the hash and size of all of it. What is kept of
+// the text itself travels as a Text with the same hash.
+type Content struct {
+	Hash  uint64
+	Bytes int64
+}
+
+// A Text is the scrubbed, and perhaps shortened, form of some Content.
+type Text struct {
+	Hash uint64
+	Text string
+}
+
+// A MarkerKind is a kind of Marker.
+type MarkerKind string
+
+// The kinds of marker.
+const (
+	Compaction MarkerKind = "compaction"
+	APIError   MarkerKind = "api_error"
+	RateLimit  MarkerKind = "rate_limit"
+)
+
+// A Marker is something that happened to a session, other than work.
+type Marker struct {
+	Origin
+	ID     string
+	Kind   MarkerKind
+	Label  string // a compaction's trigger, an error's status, a limit's name
+	Detail string // an error's message
+	Tokens int64  // the size of the context before a compaction
+
+	UsedPercent   float64 // of a rate limit, from 0 to 100
+	WindowMinutes int64
+	ResetsAt      time.Time
+}

@@ -1,0 +1,47 @@
+package ingest
+
+import (
+	"bufio"
+	"errors"
+	"io"
+)
+
+// maxRecordBytes limits a line, and a document. The longest reported are 15 MB.
+const maxRecordBytes = 256 << 20
+
+// A line is one line of a file.
+type line struct {
+	text    []byte // without its \n; valid until the next line is read
+	size    int64  // in the file, with its \n
+	ended   bool   // whether it has a \n; only the last line of a file may not
+	tooLong bool   // over the limit, in which case text is empty
+}
+
+// readLine returns the next line, holding no more than limit bytes of it.
+// At the end of the input it returns io.EOF.
+func readLine(input *bufio.Reader, limit int64) (line, error) {
+	var l line
+	for {
+		piece, err := input.ReadSlice('\n')
+		more := errors.Is(err, bufio.ErrBufferFull)
+		l.size += int64(len(piece))
+		length := l.size
+		switch {
+		case err == nil:
+			l.ended, piece, length = true, piece[:len(piece)-1], length-1
+		case !more && (!errors.Is(err, io.EOF) || l.size == 0):
+			return line{}, err
+		}
+		switch {
+		case length > limit:
+			l.text, l.tooLong = nil, true
+		case l.text == nil && !more:
+			l.text = piece // the usual case, with no copy
+		default:
+			l.text = append(l.text, piece...)
+		}
+		if !more {
+			return l, nil
+		}
+	}
+}

@@ -1,0 +1,192 @@
+package ingest
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/valyala/fastjson"
+	"github.com/zeebo/xxh3"
+)
+
+const (
+	inputBufferBytes = 256 << 10
+	maxBatchBytes    = 4 << 20 // of the log; bounds memory, and the work lost to a crash
+	maxBatchSkips    = 4096
+	fingerprintBytes = 1024
+	notJSON          = "not valid JSON, or nested more than 300 deep"
+)
+
+var byteOrderMark = []byte("\uFEFF")
+
+// A lineLog is a reading of a file in the Lines format.
+type lineLog struct {
+	*reading
+	file    *os.File
+	decoder Decoder
+}
+
+// savedState is a cursor's State.
+type savedState struct {
+	Recorder *memory
+	Decoder  Decoder
+}
+
+func (newDecoder Lines) read(ctx context.Context, r *reading) error {
+	file, err := os.Open(r.path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	log := &lineLog{r, file, newDecoder(r.path)}
+
+	if strings.Contains(filepath.Base(r.path), ".zst") {
+		// Archives are written once, so there is no resuming in them.
+		r.restart()
+		plain, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxRecordBytes))
+		if err != nil {
+			return err
+		}
+		defer plain.Close()
+		return log.readAll(ctx, plain)
+	}
+	if !log.onlyGrew() {
+		r.restart()
+	} else if err := json.Unmarshal(r.cursor.State, &savedState{&r.out.memory, log.decoder}); err != nil {
+		return fmt.Errorf("resume (`observer scan --force` starts over): %w", err)
+	}
+	// Reading no further than the stamp says keeps the two in step.
+	return log.readAll(ctx, io.NewSectionReader(file, r.cursor.Offset, r.stamp.Size-r.cursor.Offset))
+}
+
+// onlyGrew reports whether the file still starts with what the cursor has consumed.
+func (l *lineLog) onlyGrew() bool {
+	touchedInPlace := l.stamp.Size == l.cursor.Stamp.Size
+	return l.cursor.Offset > 0 && l.cursor.Offset <= l.stamp.Size && !touchedInPlace && l.fingerprint() == l.cursor.Fingerprint
+}
+
+// fingerprint hashes both ends of the bytes before the cursor. A short read
+// gives another hash, which at worst has the file read again.
+func (l *lineLog) fingerprint() uint64 {
+	var ends [2 * fingerprintBytes]byte
+	size := min(l.cursor.Offset, fingerprintBytes)
+	head, _ := l.file.ReadAt(ends[:size], 0)
+	tail, _ := l.file.ReadAt(ends[head:int64(head)+size], l.cursor.Offset-size)
+	return xxh3.Hash(ends[:head+tail])
+}
+
+func (l *lineLog) readAll(ctx context.Context, input io.Reader) error {
+	if l.input == nil {
+		l.input = bufio.NewReaderSize(input, inputBufferBytes)
+	}
+	l.input.Reset(input)
+	flushed := l.cursor.Offset
+	for {
+		next, err := readLine(l.input, maxRecordBytes)
+		if err != nil || !l.consume(next) {
+			if errors.Is(err, io.EOF) {
+				err = nil
+			}
+			return errors.Join(err, l.save(ctx, l.cursor.Offset-flushed, err == nil))
+		}
+		if l.cursor.Offset-flushed >= maxBatchBytes || len(l.out.batch.Skips) >= maxBatchSkips {
+			if err := l.save(ctx, l.cursor.Offset-flushed, false); err != nil {
+				return err
+			}
+			flushed = l.cursor.Offset
+		}
+	}
+}
+
+func (l *lineLog) save(ctx context.Context, size int64, done bool) error {
+	state, err := json.Marshal(savedState{&l.out.memory, l.decoder})
+	if err != nil {
+		return err
+	}
+	l.cursor.State, l.cursor.Fingerprint = state, l.fingerprint()
+	return l.flush(ctx, size, done)
+}
+
+// consume decodes a line and moves the cursor past it. It refuses a last line
+// that is still being written: one with no line end that is not yet a whole record.
+func (l *lineLog) consume(next line) bool {
+	l.out.position, l.out.line = l.cursor.Offset, l.cursor.Lines+1
+	text := bytes.TrimSpace(bytes.TrimPrefix(next.text, byteOrderMark))
+	switch {
+	case next.tooLong:
+		l.out.skip(l.out.line, nil, fmt.Sprintf("the line is longer than %d MB", maxRecordBytes>>20))
+	case len(text) == 0 || l.decode(text):
+	case !next.ended:
+		return false
+	default:
+		l.salvage(text)
+	}
+	l.cursor.Offset += next.size
+	if next.ended {
+		l.cursor.Lines++
+	}
+	return true
+}
+
+// decode reports whether text is a JSON object, and decodes it if so.
+func (l *lineLog) decode(text []byte) bool {
+	record, err := l.parser.ParseBytes(text)
+	if err != nil || record.Type() != fastjson.TypeObject {
+		return false
+	}
+	if err := l.decoder.Decode(record, l.out); err != nil {
+		l.out.skip(l.out.line, text, err.Error())
+	}
+	return true
+}
+
+// salvage deals with a broken line. A tool that died while writing leaves half
+// a record or a run of NULs, and appends its next record right after it.
+func (l *lineLog) salvage(text []byte) {
+	start := lastObjectStart(text)
+	if start <= 0 {
+		l.out.skip(l.out.line, text, notJSON)
+		return
+	}
+	firstWhole := l.decode(text[:start])
+	if lastWhole := l.decode(text[start:]); !firstWhole || !lastWhole {
+		l.out.skip(l.out.line, text, notJSON)
+	}
+}
+
+// lastObjectStart returns the index of the brace that matches the one ending
+// text, or -1 if there is none or it opens a value inside another record.
+func lastObjectStart(text []byte) int {
+	if !bytes.HasSuffix(text, []byte("}")) {
+		return -1
+	}
+	depth, quoted := 0, false
+	for i := len(text) - 1; i > 0; i-- {
+		switch c := text[i]; {
+		case c == '"':
+			if backslashes := i - len(bytes.TrimRight(text[:i], `\`)); backslashes%2 == 0 {
+				quoted = !quoted
+			}
+		case quoted:
+		case c == '}':
+			depth++
+		case c == '{':
+			if depth--; depth > 0 {
+				continue
+			}
+			if bytes.HasSuffix(text[:i], []byte(`":`)) || bytes.HasSuffix(text[:i], []byte(`:[`)) || bytes.HasSuffix(text[:i], []byte(`},`)) {
+				return -1
+			}
+			return i
+		}
+	}
+	return -1
+}

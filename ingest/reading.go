@@ -1,0 +1,57 @@
+package ingest
+
+import (
+	"bufio"
+	"context"
+	"time"
+
+	"github.com/valyala/fastjson"
+
+	"observer/ingest/event"
+)
+
+// buffers are what one goroutine reuses from source to source.
+type buffers struct {
+	parser fastjson.Parser
+	input  *bufio.Reader
+}
+
+// A reading is one source being read.
+type reading struct {
+	job
+	*buffers
+	scan *scan
+	out  *Recorder
+}
+
+func newReading(s *scan, j job, b *buffers) *reading {
+	j.cursor.Source, j.cursor.Path, j.cursor.Tool = j.id, j.path, j.tool
+	return &reading{job: j, buffers: b, scan: s, out: &Recorder{
+		tool:         j.tool,
+		batch:        new(event.Batch),
+		texts:        &s.texts,
+		projects:     s.projects,
+		excerptBytes: s.ExcerptBytes,
+		memory:       memory{Clock: time.Unix(0, j.stamp.Modified).UTC()},
+	}}
+}
+
+func (r *reading) run(ctx context.Context) error { return r.format.read(ctx, r) }
+
+// restart begins a new pass at the start of the source.
+func (r *reading) restart() {
+	r.cursor = event.Cursor{Source: r.id, Path: r.path, Tool: r.tool, Pass: r.cursor.Pass + 1}
+}
+
+// flush sends the events of the last size bytes with the cursor as it stands.
+// Unless done is set, the cursor leaves the source looking changed.
+func (r *reading) flush(ctx context.Context, size int64, done bool) error {
+	cursor := r.cursor
+	cursor.Stamp = event.Stamp{Version: r.stamp.Version}
+	if done {
+		cursor.Stamp = r.stamp
+	}
+	batch := r.out.take()
+	batch.Cursor = &cursor
+	return r.scan.send(ctx, batch, size)
+}

@@ -1,0 +1,168 @@
+package ingest
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"observer/ingest/event"
+	"observer/internal/scrub"
+)
+
+// Limits on what is kept of text other than tool results. Longer text keeps its
+// head and tail.
+const (
+	maxMessageBytes = 64 << 10
+	maxTargetBytes  = 8 << 10
+	maxLabelBytes   = 500
+)
+
+// maxTokens is far above any real count, and far below where sums overflow.
+const maxTokens = 1 << 40
+
+// A Recorder collects the events of one source. All text passes through it, and
+// is scrubbed of secrets on the way.
+type Recorder struct {
+	tool         string
+	batch        *event.Batch
+	texts        *textSet
+	projects     *projects
+	excerptBytes int
+
+	position int64  // of the record being decoded
+	line     int64  // its number
+	folder   string // the last one passed to projects
+	memory
+}
+
+// memory is what a Recorder carries from one scan to the next.
+type memory struct {
+	Clock time.Time  // the latest record's time; at first, the file's
+	Calls []openCall `json:",omitempty"`
+}
+
+// Time returns the current record's time, given as RFC 3339 text. A record
+// with none is dated like the one before it.
+func (r *Recorder) Time(text []byte) time.Time {
+	var t time.Time
+	if len(text) > 0 && t.UnmarshalText(text) == nil {
+		r.Clock = t.UTC()
+	}
+	return r.Clock
+}
+
+// Origin returns the origin of an event in the current record. It fills in the
+// scope's tool.
+func (r *Recorder) Origin(scope event.Scope, at time.Time) event.Origin {
+	if scope.Folder != r.folder {
+		r.Repository(scope.Folder, "")
+	}
+	scope.Tool = r.tool
+	return event.Origin{Scope: scope, At: at, Position: r.position}
+}
+
+// Repository records that the log gives remote as the URL of folder's repository.
+func (r *Recorder) Repository(folder, remote string) {
+	r.folder = folder
+	r.batch.Folders = append(r.batch.Folders, r.projects.locate(folder, remote)...)
+}
+
+// Worktree records that the log says folder is a worktree made from the checkout at main.
+func (r *Recorder) Worktree(folder, main string) {
+	r.batch.Folders = append(r.batch.Folders, r.projects.link(folder, main)...)
+}
+
+// Turn records a call to a model, unless it used no tokens. A turn may be
+// recorded again as more of it becomes known.
+func (r *Recorder) Turn(turn event.Turn) {
+	if turn.Total() == 0 || !r.plausible(turn.Tokens) {
+		return
+	}
+	if last := len(r.batch.Turns) - 1; last >= 0 && r.batch.Turns[last].ID == turn.ID && r.batch.Turns[last].Origin == turn.Origin &&
+		r.batch.Turns[last].Total() <= turn.Total() {
+		r.batch.Turns[last] = turn // spares the store a row that it would drop
+		return
+	}
+	r.batch.Turns = append(r.batch.Turns, turn)
+}
+
+// Bill records a line of a session's running total.
+func (r *Recorder) Bill(bill event.Bill) {
+	if r.plausible(bill.Tokens) {
+		r.batch.Bills = append(r.batch.Bills, bill)
+	}
+}
+
+func (r *Recorder) plausible(tokens event.Tokens) bool {
+	if tokens.Total() >= maxTokens {
+		r.skip(r.line, nil, "its token counts are impossibly large")
+	}
+	return tokens.Total() < maxTokens
+}
+
+// Session records facts about a session.
+func (r *Recorder) Session(session event.Session) {
+	session.Title = clip(session.Title, maxLabelBytes)
+	r.batch.Sessions = append(r.batch.Sessions, session)
+}
+
+// Agent records facts about a subagent.
+func (r *Recorder) Agent(agent event.Agent) {
+	agent.Type, agent.Description = clip(agent.Type, maxLabelBytes), clip(agent.Description, maxLabelBytes)
+	r.batch.Agents = append(r.batch.Agents, agent)
+}
+
+// Marker records a compaction, an API error or a rate limit.
+func (r *Recorder) Marker(marker event.Marker) {
+	marker.Label, marker.Detail = clip(marker.Label, maxLabelBytes), clip(marker.Detail, maxLabelBytes)
+	r.batch.Markers = append(r.batch.Markers, marker)
+}
+
+// Message records a message with its text, unless that is empty.
+func (r *Recorder) Message(message event.Message, text []byte) {
+	if len(text) == 0 {
+		return
+	}
+	if message.Role == event.Context {
+		message.Text = r.excerpt(text)
+	} else {
+		message.Text = r.keep(xxh3.HashSeed(text, 1), text, maxMessageBytes) // seeded apart from excerpts, which keep less
+	}
+	r.batch.Messages = append(r.batch.Messages, message)
+}
+
+func (r *Recorder) excerpt(text []byte) event.Content {
+	return r.keep(xxh3.Hash(text), text, r.excerptBytes)
+}
+
+func (r *Recorder) keep(hash uint64, text []byte, limit int) event.Content {
+	if len(text) > 0 && limit > 0 && r.texts.add(hash) {
+		r.batch.Texts = append(r.batch.Texts, event.Text{Hash: hash, Text: scrub.Excerpt(text, limit)})
+	}
+	return event.Content{Hash: hash, Bytes: int64(len(text))}
+}
+
+func (r *Recorder) skip(line int64, content []byte, reason string) {
+	hash := xxh3.HashSeed(content, uint64(line))
+	if content == nil {
+		hash = xxh3.HashString(r.Clock.String() + strconv.FormatInt(line, 10))
+	}
+	r.batch.Skips = append(r.batch.Skips, event.Skip{Line: line, Hash: hash, Reason: reason})
+}
+
+// take returns the events recorded since it was last called.
+func (r *Recorder) take() *event.Batch {
+	r.recordOpenCalls()
+	batch := r.batch
+	r.batch = new(event.Batch)
+	return batch
+}
+
+// clip returns text scrubbed, and shortened to limit bytes.
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return scrub.String(text)
+	}
+	return scrub.Excerpt([]byte(text), limit)
+}

@@ -1,0 +1,207 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"observer/ingest/event"
+)
+
+// A Sink stores events, and remembers how far each source has been read.
+type Sink interface {
+	// Stamps returns the stamp of every source read so far.
+	Stamps(ctx context.Context) (map[event.SourceID]event.Stamp, error)
+
+	// BeginScan waits until no other process is scanning, and keeps it so until
+	// end is called.
+	BeginScan(ctx context.Context) (end func(), err error)
+
+	// Resume returns the cursors that exist for sources, and all known folders.
+	Resume(ctx context.Context, sources []event.SourceID) (map[event.SourceID]event.Cursor, []event.Folder, error)
+
+	// Load stores batches, in order, until the channel is closed.
+	Load(ctx context.Context, batches <-chan *event.Batch) error
+}
+
+// A Scanner brings a sink up to date with the logs.
+type Scanner struct {
+	Adapters   []Adapter
+	Env        Env
+	ExtraRoots map[string][]string // by tool
+	Sink       Sink
+
+	// ExcerptBytes is how much is kept of each tool result.
+	ExcerptBytes int
+
+	// Force reads every source again from its start.
+	Force bool
+
+	// Progress, if set, is told how many of the bytes to read have been read.
+	// Calls do not overlap.
+	Progress func(done, total int64)
+}
+
+// A Summary is what a scan found.
+type Summary struct {
+	Roots     []Root
+	Files     int // logs found
+	FilesRead int
+	BytesRead int64
+	Problems  []Problem
+
+	Skipped    int64         // lines that could not be used
+	FirstSkips []SkippedLine // the first few of them
+}
+
+// A SkippedLine is a skip in the file at Path.
+type SkippedLine struct {
+	Path string
+	event.Skip
+}
+
+const maxSkipsListed = 10
+
+// Scan reads what is new in the logs. When nothing is, it costs one walk and no
+// write. Bad lines and unreadable files are in the summary, and are not errors.
+func (s *Scanner) Scan(ctx context.Context) (Summary, error) {
+	walked := make(chan *walk, 1)
+	go func() { walked <- s.walk() }()
+	stamps, err := s.Sink.Stamps(ctx)
+	if err != nil {
+		return Summary{}, err
+	}
+	w := <-walked
+	summary := Summary{Roots: w.roots, Files: len(w.sources), Problems: w.problems}
+	changed := slices.DeleteFunc(w.sources, func(src source) bool { return !s.Force && stamps[src.id] == src.stamp })
+	if len(changed) == 0 {
+		return summary, nil
+	}
+	err = s.read(ctx, changed, &summary)
+	return summary, err
+}
+
+// A scan is the state that the readers of one scan share.
+type scan struct {
+	*Scanner
+	batches  chan *event.Batch
+	projects *projects
+	texts    textSet
+
+	mu      sync.Mutex // guards summary and calls to Progress
+	summary *Summary
+	total   int64
+}
+
+// A job is a source to read, with the cursor that it has so far.
+type job struct {
+	source
+	cursor event.Cursor
+}
+
+// expectedBytes is how much there is to read, if the file has only grown.
+func (j job) expectedBytes() int64 { return max(0, j.stamp.Size-j.cursor.Offset) }
+
+func (s *Scanner) read(ctx context.Context, changed []source, summary *Summary) error {
+	end, err := s.Sink.BeginScan(ctx)
+	if err != nil {
+		return err
+	}
+	defer end()
+
+	ids := make([]event.SourceID, len(changed))
+	for i, src := range changed {
+		ids[i] = src.id
+	}
+	cursors, folders, err := s.Sink.Resume(ctx, ids)
+	if err != nil {
+		return err
+	}
+	run := &scan{Scanner: s, batches: make(chan *event.Batch, 16), projects: newProjects(s.Env.Home, folders), summary: summary}
+
+	// Oldest first, so that the store is roughly in order of time.
+	slices.SortStableFunc(changed, func(a, b source) int { return cmp.Compare(a.stamp.Modified, b.stamp.Modified) })
+	jobs := make(chan job, len(changed))
+	for _, src := range changed {
+		j := job{src, cursors[src.id]}
+		if s.Force || j.cursor.Stamp.Version != src.stamp.Version {
+			j.cursor = event.Cursor{Pass: j.cursor.Pass}
+		}
+		if j.cursor.Stamp != src.stamp { // else another process read it while this one waited
+			jobs <- j
+			run.total += j.expectedBytes()
+		}
+	}
+	close(jobs)
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return s.Sink.Load(ctx, run.batches) })
+	group.Go(func() error { return run.produce(ctx, jobs) })
+	return group.Wait()
+}
+
+// produce reads all jobs into s.batches, and closes it.
+func (s *scan) produce(ctx context.Context, jobs <-chan job) error {
+	defer close(s.batches)
+	var readers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), maxReaders, len(jobs)) {
+		readers.Go(func() {
+			var buffers buffers
+			for j := range jobs {
+				if ctx.Err() == nil {
+					s.finish(j, newReading(s, j, &buffers).run(ctx))
+				}
+			}
+		})
+	}
+	readers.Wait()
+	if folders := s.projects.refold(); len(folders) > 0 {
+		return s.send(ctx, &event.Batch{Folders: folders}, 0)
+	}
+	return ctx.Err()
+}
+
+// maxReaders bounds memory on large machines; more would only wait for the sink.
+const maxReaders = 8
+
+// send hands over a batch that stands for size bytes of logs.
+func (s *scan) send(ctx context.Context, batch *event.Batch, size int64) error {
+	s.count(batch, size)
+	select {
+	case s.batches <- batch:
+		return nil
+	case <-ctx.Done():
+		return fmt.Errorf("scan: %w", ctx.Err())
+	}
+}
+
+func (s *scan) count(batch *event.Batch, size int64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.summary.BytesRead += size
+	s.summary.Skipped += int64(len(batch.Skips))
+	for _, skip := range batch.Skips[:min(len(batch.Skips), maxSkipsListed-len(s.summary.FirstSkips))] {
+		s.summary.FirstSkips = append(s.summary.FirstSkips, SkippedLine{batch.Cursor.Path, skip})
+	}
+	if s.Progress != nil {
+		s.Progress(min(s.summary.BytesRead, s.total), s.total)
+	}
+}
+
+func (s *scan) finish(j job, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case err == nil:
+		s.summary.FilesRead++
+	case !errors.Is(err, fs.ErrNotExist): // tools delete and move their logs at any time
+		s.summary.Problems = append(s.summary.Problems, newProblem(j.path, err))
+	}
+}

@@ -1,0 +1,4 @@
+-- The date of a UTC time in the selected zone. The zone's offsets come from Go, so
+-- that every surface agrees on them, and DuckDB need not load its own zones.
+create or replace temp macro local_day(utc) as
+    (utc + to_seconds($zone_offsets[len(list_filter($zone_changes, lambda change: change <= utc))]))::date

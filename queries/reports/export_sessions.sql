@@ -1,0 +1,16 @@
+-- One row per session with selected turns, dearest first. Its figures cover only those turns.
+select
+    session_id, any_value(title) as title, tool,
+    arg_min(project, (occurred_at, turn_key)) as project,
+    arg_min(branch, (occurred_at, turn_key)) as branch,
+    min(occurred_at) as started_at,
+    max(occurred_at) as ended_at,
+    string_agg(distinct model, ', ' order by model) as models,
+    count(distinct agent_id) as subagents,
+    sum(turns) as turns,
+    sum(columns('^(input|cache_.*|output)_tokens$')),
+    sum(cost_usd) as cost_usd,
+    string_agg(distinct model, ', ' order by model) filter (cost_usd is null) as unpriced_models
+from selected_turns left join session_facts using (tool, session_id)
+group by tool, session_id
+order by sum(cost_usd) desc, tool, session_id

@@ -1,0 +1,183 @@
+package queries
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"observer/warehouse"
+)
+
+// A Type is the Go type of a stream's cells, any of which may also be nil.
+type Type int
+
+// The types that all of DuckDB's are reduced to.
+const (
+	Text    Type = iota // string
+	Integer             // int64
+	Real                // float64
+	Boolean             // bool
+	Date                // time.Time
+	Time                // time.Time
+)
+
+// A Column is a column of a stream.
+type Column struct {
+	Name string
+	Type Type
+}
+
+// A Stream is a result of any size. It is kept in a temporary table, which DuckDB
+// moves to disk as need be, and so is read in flat memory after the snapshot has
+// ended: a slow reader, such as a pager, locks nobody out.
+type Stream struct {
+	Columns []Column
+
+	store Store
+	table string
+	casts []string
+	zone  *time.Location
+}
+
+const pageRows = 16384
+
+var streamCount atomic.Int64
+
+// Stream runs a report's SQL, and returns its rows with times in the selected zone.
+func (s *Snapshot) Stream(ctx context.Context, report string, args Args) (*Stream, error) {
+	query, err := s.compile(ctx, report, args)
+	var stream *Stream
+	if err == nil {
+		stream, err = s.stream(ctx, s.zone, query)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("query %s: %w", report, err)
+	}
+	return stream, nil
+}
+
+// DocumentedViews are the views that users can rely on in their own SQL.
+var DocumentedViews = []string{"turns", "sessions", "agents", "actions", "messages", "markers", "skipped_lines"}
+
+// Adhoc runs a user's query, which must be a single select, and returns its rows
+// with times in UTC. It seals the store, which cannot be read again by this process.
+func (s *Snapshot) Adhoc(ctx context.Context, query string) (*Stream, error) {
+	mentioned := words(strings.ToLower(query))
+	wanted := slices.DeleteFunc(slices.Clone(DocumentedViews), func(view string) bool { return !slices.Contains(mentioned, view) })
+	if len(wanted) == 0 { // such as "show tables", or a misspelling for DuckDB to correct
+		wanted = DocumentedViews
+	}
+	var p plan
+	for _, view := range wanted {
+		p.add(&p.views, "views", view)
+	}
+	if err := s.prepare(ctx, &p, nil); err != nil {
+		return nil, err
+	}
+	for _, view := range p.views {
+		if _, err := s.conn.ExecContext(ctx, "create or replace temp view "+view.name+" as "+p.bound(view.text)); err != nil {
+			return nil, fmt.Errorf("view %s: %w", view.name, err)
+		}
+	}
+	if err := warehouse.Seal(ctx, s.conn); err != nil {
+		return nil, err
+	}
+	stream, err := s.stream(ctx, time.UTC, "from query(?)", query)
+	if err != nil {
+		// DuckDB goes on to quote the statement, which is ours and not the user's.
+		message, _, _ := strings.Cut(err.Error(), "\n\nLINE ")
+		return nil, fmt.Errorf("%s", message)
+	}
+	return stream, nil
+}
+
+func (s *Snapshot) stream(ctx context.Context, zone *time.Location, query string, args ...any) (*Stream, error) {
+	stream := &Stream{store: s.store, table: fmt.Sprintf("stream_%d", streamCount.Add(1)), zone: zone}
+	if _, err := s.conn.ExecContext(ctx, "create temp table "+stream.table+" as "+query, args...); err != nil {
+		return nil, err
+	}
+	rows, err := s.conn.QueryContext(ctx, "from "+stream.table+" limit 0")
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	columns, err := rows.ColumnTypes()
+	for i, column := range columns {
+		cellType, cast := reduce(column.DatabaseTypeName())
+		stream.Columns = append(stream.Columns, Column{column.Name(), cellType})
+		stream.casts = append(stream.casts, fmt.Sprintf("#%d::%s", i+1, cast))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return stream, rows.Err()
+}
+
+// reduce returns the type of cell for a DuckDB type, and what to cast it to.
+// UBIGINT is text: it holds hashes, which overflow an int64.
+func reduce(duckType string) (Type, string) {
+	switch name, _, _ := strings.Cut(duckType, "("); {
+	case strings.HasSuffix(duckType, "]"):
+	case slices.Contains([]string{"TINYINT", "SMALLINT", "INTEGER", "BIGINT", "HUGEINT", "UTINYINT", "USMALLINT", "UINTEGER"}, name):
+		return Integer, "bigint"
+	case name == "FLOAT" || name == "DOUBLE" || name == "DECIMAL":
+		return Real, "double"
+	case name == "BOOLEAN":
+		return Boolean, "boolean"
+	case name == "DATE":
+		return Date, "date"
+	case name == "TIMESTAMPTZ":
+		return Time, "timestamptz"
+	case strings.HasPrefix(name, "TIMESTAMP"):
+		return Time, "timestamp"
+	}
+	return Text, "varchar"
+}
+
+// Rows yields each row, which is valid until the next. It can be ranged over once.
+func (s *Stream) Rows(ctx context.Context) iter.Seq2[[]any, error] {
+	return func(yield func([]any, error) bool) {
+		page := "select " + strings.Join(s.casts, ", ") + " from " + s.table + " limit ? offset ?"
+		err := s.store.Scratch(ctx, func(conn *sql.Conn) error {
+			defer conn.ExecContext(context.WithoutCancel(ctx), "drop table "+s.table) //nolint:errcheck // it only frees memory early
+			for offset := 0; ; offset += pageRows {
+				rows, err := conn.QueryContext(ctx, page, pageRows, offset)
+				if err != nil {
+					return err
+				}
+				if more, err := s.yieldPage(rows, yield); err != nil || !more {
+					return err
+				}
+			}
+		})
+		if err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+// yieldPage reports whether there may be another page that the caller wants.
+func (s *Stream) yieldPage(rows *sql.Rows, yield func([]any, error) bool) (more bool, err error) {
+	defer rows.Close()
+	cells, pointers := newRow(len(s.Columns))
+	count := 0
+	for ; rows.Next(); count++ {
+		if err := rows.Scan(pointers...); err != nil {
+			return false, err
+		}
+		for i, column := range s.Columns {
+			if column.Type == Time && cells[i] != nil {
+				cells[i] = cells[i].(time.Time).In(s.zone)
+			}
+		}
+		if !yield(cells, nil) {
+			return false, nil
+		}
+	}
+	return count == pageRows, rows.Err()
+}

@@ -1,0 +1,9 @@
+-- One row per tool call.
+select
+    occurred_at, local_day(occurred_at) as day, tool, project, branch, session_id, agent_id,
+    name, kind, target, more_targets, detail, first_line, last_line,
+    status, exit_code, duration_ms, result_bytes, result_hash, texts.text as excerpt, call_id, turn_key
+from action_rows
+join places using (scope_id)
+left join texts on texts.id = result_hash
+where counts

@@ -1,0 +1,37 @@
+-- One row per billed call, or per stretch of side calls. This is the only place
+-- where tokens become dollars; cost_usd is null when the model has no price.
+-- It is a decimal, so that a sum is the same in whatever order it is added up.
+select
+    key as turn_key, scope_id, source_id, position, occurred_at, response_id,
+    turn_rows.model, turn_rows.tier, turn_rows.region, coalesce(purpose, 'conversation') as purpose,
+    (purpose is distinct from 'side')::bigint as turns,
+    input_tokens, cache_read_tokens, cache_write_5m_tokens, cache_write_1h_tokens, output_tokens, reasoning_tokens, web_searches,
+    input_tokens + cache_read_tokens + cache_write_5m_tokens + cache_write_1h_tokens as prompt_tokens,
+    -- Only one call's prompt can be long, never a sum of calls.
+    coalesce(prompt_tokens > long_above_tokens and purpose is distinct from 'side', false) as is_long_context,
+    try_cast(
+        case
+            when is_refusal and output_tokens = 0 and refusals_free then 0
+            when is_long_context then
+                input_tokens * long_input + cache_read_tokens * long_cache_read + output_tokens * long_output
+                + cache_write_5m_tokens * long_cache_write_5m + cache_write_1h_tokens * long_cache_write_1h
+            else
+                input_tokens * input + cache_read_tokens * cache_read + output_tokens * output
+                + cache_write_5m_tokens * cache_write_5m + cache_write_1h_tokens * cache_write_1h
+        end
+        * case
+            when peak_hours = 0 then 1
+            when isodow(occurred_at) <= 5 and (peak_hours >> hour(occurred_at)) & 1 = 1 then 1
+            else off_peak_factor
+        end / 1e6
+        + web_searches * search_usd
+        as decimal(18, 10)
+    ) as cost_usd,
+    caveat as price_caveat
+from turn_rows
+left join rates
+    on rates.model = turn_rows.model
+    and rates.tier is not distinct from turn_rows.tier
+    and rates.region is not distinct from turn_rows.region
+    and occurred_at >= valid_from and occurred_at < valid_until
+where counts

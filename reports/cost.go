@@ -1,0 +1,169 @@
+package reports
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"observer/queries"
+	"observer/reports/table"
+)
+
+// Dimensions are what cost can be grouped by.
+var Dimensions = []string{"model", "session", "day", "week", "month", "project", "tool", "branch", "agent"}
+
+// ParseDimensions reads a list such as "day,model".
+func ParseDimensions(list string) ([]string, error) {
+	var by []string
+	for name := range strings.SplitSeq(strings.ToLower(list), ",") {
+		if name = strings.TrimSpace(name); !slices.Contains(Dimensions, name) {
+			return nil, fmt.Errorf("cannot group by %q; choose from %s", name, strings.Join(Dimensions, ", "))
+		}
+		if !slices.Contains(by, name) {
+			by = append(by, name)
+		}
+	}
+	return by, nil
+}
+
+// Cost is what the selected turns used and cost, in groups.
+type Cost struct {
+	Period         Period    `json:"period"`
+	GroupBy        []string  `json:"group_by"`
+	Rows           []CostRow `json:"rows"`
+	Total          Usage     `json:"total"`
+	UnpricedModels []string  `json:"unpriced_models"`
+}
+
+// A CostRow is one group.
+type CostRow struct {
+	Key            string   `json:"key"`  // Keys, joined by " / "
+	Keys           []string `json:"keys"` // one per dimension
+	SessionProject string   `json:"session_project,omitempty"`
+	Usage
+}
+
+// Cost groups the selected turns by one or more of the [Dimensions].
+func (s Source) Cost(ctx context.Context, selection queries.Selection, by []string) (report *Cost, err error) {
+	err = s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
+		report, err = cost(ctx, snapshot, selection, by...)
+		return err
+	})
+	return report, err
+}
+
+func cost(ctx context.Context, snapshot *queries.Snapshot, selection queries.Selection, by ...string) (*Cost, error) {
+	rows, err := queries.All[CostRow](ctx, snapshot, "cost", queries.Args{"by": by})
+	if err != nil {
+		return nil, err
+	}
+	report := &Cost{Period: newPeriod(selection, snapshot), GroupBy: by, Rows: rows}
+	for i := range rows {
+		row := &rows[i]
+		row.Key = strings.Join(row.Keys, " / ")
+		slices.Sort(row.UnpricedModels)
+		slices.Sort(row.Caveats)
+		report.Total.add(row.Usage)
+	}
+	if len(rows) == 0 {
+		report.Total.CostUSD = new(0.0)
+	}
+	report.UnpricedModels = append([]string{}, report.Total.UnpricedModels...)
+	return report, nil
+}
+
+// Tables implements [Report].
+func (c *Cost) Tables() []table.Table {
+	var columns []table.Column
+	for _, dimension := range c.GroupBy {
+		columns = append(columns, dimensionColumn(dimension))
+	}
+	showProject := slices.Contains(c.GroupBy, "session") && !slices.Contains(c.GroupBy, "project")
+	if showProject {
+		columns = append(columns, table.Column{Name: "project", Title: "Project", Kind: table.Path, Spare: 2})
+	}
+	columns = append(columns, usageColumns...)
+
+	total := slices.Repeat([]any{""}, len(columns)-len(usageColumns))
+	total[0] = "Total"
+	return []table.Table{{
+		Name:    "cost",
+		Title:   "Cost by " + strings.Join(c.GroupBy, " and ") + ", " + c.Period.String(),
+		Columns: columns,
+		Rows: table.Rows(c.Rows, func(row CostRow) []any {
+			var cells []any
+			for _, key := range row.Keys {
+				cells = append(cells, key)
+			}
+			if showProject {
+				cells = append(cells, row.SessionProject)
+			}
+			return append(cells, c.usageCells(row.Usage, c.share(row.Usage))...)
+		}),
+		Total: append(total, c.usageCells(c.Total, "")...),
+	}}
+}
+
+func dimensionColumn(dimension string) table.Column {
+	column := table.Column{Name: dimension, Title: titleOf(dimension)}
+	switch dimension {
+	case "project":
+		column.Kind = table.Path
+	case "session":
+		column.Kind = table.ID
+	case "week":
+		column.Title = "Week of"
+	}
+	return column
+}
+
+var usageColumns = []table.Column{
+	{Name: "turns", Title: "Turns", Kind: table.Count, Spare: 3},
+	{Name: "input_tokens", Title: "Input", Kind: table.Tokens, Spare: 7},
+	{Name: "cache_read_tokens", Title: "Cache read", Kind: table.Tokens, Spare: 5},
+	{Name: "cache_write_tokens", Title: "Cache write", Kind: table.Tokens, Spare: 6},
+	{Name: "output_tokens", Title: "Output", Kind: table.Tokens, Spare: 4},
+	{Name: "cost_usd", Title: "Cost", Kind: table.USD},
+	{Name: "share", Title: "Share", Kind: table.Share, Spare: 1},
+}
+
+func (c *Cost) usageCells(u Usage, share any) []any {
+	return []any{u.Turns, u.InputTokens, u.CacheReadTokens, u.CacheWrite5mTokens + u.CacheWrite1hTokens, u.OutputTokens, u.costCell(), share}
+}
+
+func (c *Cost) share(u Usage) any {
+	if u.CostUSD == nil || c.Total.pricedUSD() == 0 {
+		return nil
+	}
+	return *u.CostUSD / c.Total.pricedUSD()
+}
+
+// Notes implements [Report].
+func (c *Cost) Notes() []string {
+	return append([]string{listPriceNote}, c.Total.notes()...)
+}
+
+const listPriceNote = "Costs are API-equivalent: logged tokens at API prices, not a subscription's fee."
+
+// Records implements [Report]. Combined dimensions each get a column after the key.
+func (c *Cost) Records() table.Table {
+	columns := []table.Column{{Name: "key"}}
+	combined := len(c.GroupBy) > 1
+	if combined {
+		for _, dimension := range c.GroupBy {
+			columns = append(columns, dimensionColumn(dimension))
+		}
+	}
+	return table.Table{
+		Name:    "cost",
+		Columns: append(columns, recordColumns[Usage]()...),
+		Rows: table.Rows(c.Rows, func(row CostRow) []any {
+			cells := []any{row.Key}
+			for i := 0; combined && i < len(row.Keys); i++ {
+				cells = append(cells, row.Keys[i])
+			}
+			return append(cells, recordCells(row.Usage)...)
+		}),
+	}
+}

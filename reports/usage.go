@@ -1,0 +1,97 @@
+package reports
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+// Usage is what some turns used and cost.
+type Usage struct {
+	Turns              int64 `json:"turns"` // side calls are not among them, as their number is unknown
+	InputTokens        int64 `json:"input_tokens"`
+	CacheReadTokens    int64 `json:"cache_read_tokens"`
+	CacheWrite5mTokens int64 `json:"cache_write_5m_tokens"`
+	CacheWrite1hTokens int64 `json:"cache_write_1h_tokens"`
+	OutputTokens       int64 `json:"output_tokens"`
+	ReasoningTokens    int64 `json:"reasoning_tokens"` // part of the output
+	WebSearches        int64 `json:"web_searches"`
+
+	// CostUSD leaves out unpriced models, and is nil if all of them are.
+	CostUSD *float64 `json:"cost_usd"`
+
+	// These are parts of CostUSD.
+	SideCallCostUSD  float64 `json:"side_call_cost_usd"`
+	EstimatedCostUSD float64 `json:"estimated_cost_usd"`
+
+	UnpricedTokens int64    `json:"unpriced_tokens"`
+	UnpricedModels []string `json:"unpriced_models,omitempty"`
+	Caveats        []string `json:"caveats,omitempty"` // why a cost is estimated
+}
+
+func (u *Usage) add(other Usage) {
+	u.Turns += other.Turns
+	u.InputTokens += other.InputTokens
+	u.CacheReadTokens += other.CacheReadTokens
+	u.CacheWrite5mTokens += other.CacheWrite5mTokens
+	u.CacheWrite1hTokens += other.CacheWrite1hTokens
+	u.OutputTokens += other.OutputTokens
+	u.ReasoningTokens += other.ReasoningTokens
+	u.WebSearches += other.WebSearches
+	if other.CostUSD != nil {
+		u.CostUSD = new(addUSD(u.pricedUSD(), *other.CostUSD))
+	}
+	u.SideCallCostUSD = addUSD(u.SideCallCostUSD, other.SideCallCostUSD)
+	u.EstimatedCostUSD = addUSD(u.EstimatedCostUSD, other.EstimatedCostUSD)
+	u.UnpricedTokens += other.UnpricedTokens
+	u.UnpricedModels = union(u.UnpricedModels, other.UnpricedModels)
+	u.Caveats = union(u.Caveats, other.Caveats)
+}
+
+// pricedUSD returns the part of the cost that is known.
+func (u Usage) pricedUSD() float64 {
+	if u.CostUSD == nil {
+		return 0
+	}
+	return *u.CostUSD
+}
+
+// costCell returns the cost as a table cell, which is nil when it is unknown.
+func (u Usage) costCell() any {
+	if u.CostUSD == nil {
+		return nil
+	}
+	return *u.CostUSD
+}
+
+// notes says what the cost includes and what it leaves out.
+func (u Usage) notes() []string {
+	var notes []string
+	if u.SideCallCostUSD > 0 {
+		notes = append(notes, fmt.Sprintf("Includes %s of side calls (titles, web searches), known only from Claude Code's running totals.", dollars(u.SideCallCostUSD)))
+	}
+	if len(u.Caveats) > 0 {
+		notes = append(notes, fmt.Sprintf("Includes %s that is estimated (%s).", dollars(u.EstimatedCostUSD), strings.Join(u.Caveats, "; ")))
+	}
+	if len(u.UnpricedModels) > 0 {
+		notes = append(notes, fmt.Sprintf("The cost is incomplete: it leaves out %d tokens of unpriced models (%s). See `observer prices --help` to price them.",
+			u.UnpricedTokens, strings.Join(u.UnpricedModels, ", ")))
+	}
+	return notes
+}
+
+// addUSD adds amounts at the ten decimals that the store computes them to.
+func addUSD(a, b float64) float64 { return math.Round((a+b)*1e10) / 1e10 }
+
+func dollars(usd float64) string {
+	if usd < 0.005 {
+		return "under $0.01"
+	}
+	return fmt.Sprintf("$%.2f", usd)
+}
+
+// union returns the sorted set of what is in a or b.
+func union(a, b []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+}

@@ -1,0 +1,64 @@
+package warehouse
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+
+	"observer/ingest/event"
+)
+
+// Stamps returns the stamp of every source read so far.
+func (s *Store) Stamps(ctx context.Context) (map[event.SourceID]event.Stamp, error) {
+	stamps := make(map[event.SourceID]event.Stamp)
+	err := s.Read(ctx, func(conn *sql.Conn) error {
+		var id uint64
+		var stamp event.Stamp
+		return eachRow(ctx, conn, "select id, size_bytes, modified_ns, adapter_version from sources", nil,
+			[]any{&id, &stamp.Size, &stamp.Modified, &stamp.Version},
+			func() { stamps[event.SourceID(id)] = stamp })
+	})
+	return stamps, err
+}
+
+// Resume returns the cursors that exist for sources, and all known folders.
+func (s *Store) Resume(ctx context.Context, sources []event.SourceID) (map[event.SourceID]event.Cursor, []event.Folder, error) {
+	ids := make([]uint64, len(sources))
+	for i, id := range sources {
+		ids[i] = uint64(id)
+	}
+	cursors := make(map[event.SourceID]event.Cursor)
+	var folders []event.Folder
+	err := s.Read(ctx, func(conn *sql.Conn) error {
+		var c event.Cursor
+		err := eachRow(ctx, conn, `
+			select id, size_bytes, modified_ns, adapter_version, pass, offset_bytes, lines, fingerprint, state
+			from sources where id in (select unnest(?::ubigint[]))`, []any{ids},
+			[]any{(*uint64)(&c.Source), &c.Stamp.Size, &c.Stamp.Modified, &c.Stamp.Version, &c.Pass, &c.Offset, &c.Lines, &c.Fingerprint, &c.State},
+			func() { cursors[c.Source] = c })
+		if err != nil {
+			return err
+		}
+		var f event.Folder
+		return eachRow(ctx, conn, "select folder, project, is_in_repo, coalesce(remote, '') from folders", nil,
+			[]any{&f.Path, &f.Project, &f.InRepo, &f.Remote},
+			func() { folders = append(folders, f) })
+	})
+	return cursors, folders, err
+}
+
+// eachRow scans each row of a query into dest, and then calls visit.
+func eachRow(ctx context.Context, conn *sql.Conn, query string, args, dest []any, visit func()) error {
+	rows, err := conn.QueryContext(ctx, query, args...)
+	if err != nil {
+		return fmt.Errorf("read the store: %w", err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(dest...); err != nil {
+			return fmt.Errorf("read the store: %w", err)
+		}
+		visit()
+	}
+	return rows.Err()
+}

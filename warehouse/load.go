@@ -1,0 +1,86 @@
+package warehouse
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+
+	"observer/ingest/event"
+)
+
+// A commit has a fixed cost, so a load takes batches for as long as it may.
+const (
+	maxLoadTime = 2 * time.Second        // bounds the work that a crash can lose
+	minLoadTime = 200 * time.Millisecond // how long it goes on while another process waits
+)
+
+// Load stores batches until the channel is closed. Each is committed together
+// with its cursor, and other processes get their turns between commits.
+func (s *Store) Load(ctx context.Context, batches <-chan *event.Batch) error {
+	for first := range batches {
+		err := s.acquire(ctx, writing, func(h *hold) error {
+			return inTransaction(ctx, h.conn, func() error { return loadSome(ctx, h, first, batches) })
+		})
+		if err != nil {
+			return fmt.Errorf("write to %s: %w", s.path, err)
+		}
+	}
+	return nil
+}
+
+// loadSome loads first, and whatever else arrives before it is time to commit.
+func loadSome(ctx context.Context, h *hold, first *event.Batch, batches <-chan *event.Batch) error {
+	l, err := beginLoad(ctx, h.conn)
+	if err != nil {
+		return err
+	}
+	began := time.Now()
+	check := time.NewTicker(minLoadTime)
+	defer check.Stop()
+
+	l.add(first)
+	for open := true; open && l.err == nil; {
+		var batch *event.Batch
+		select {
+		case batch, open = <-batches:
+			if open {
+				l.add(batch)
+			}
+		case <-check.C:
+			open = time.Since(began) < maxLoadTime && !h.lock.contended()
+		}
+	}
+	l.addSummaries()
+	if err := errors.Join(l.close(), ctx.Err()); err != nil {
+		return err
+	}
+	return l.settle(ctx)
+}
+
+// A load is one transaction's worth of batches.
+type load struct {
+	appenders
+	number int32
+
+	// These are written once, at the end, as they last stood.
+	cursors map[event.SourceID]*event.Cursor
+	folders map[string]event.Folder
+	scopes  map[event.Scope]uint64
+
+	lastScope   event.Scope // spares most events the map
+	lastScopeID uint64
+	hasAgents   bool
+}
+
+func beginLoad(ctx context.Context, conn *sql.Conn) (*load, error) {
+	l := &load{
+		appenders: appenders{conn: conn},
+		cursors:   make(map[event.SourceID]*event.Cursor),
+		folders:   make(map[string]event.Folder),
+		scopes:    make(map[event.Scope]uint64),
+	}
+	const next = "select 1 + greatest(0, (select max(load) from sources), (select max(load) from folders))"
+	return l, conn.QueryRowContext(ctx, next).Scan(&l.number)
+}

@@ -1,0 +1,124 @@
+package warehouse
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/duckdb/duckdb-go/v2"
+)
+
+//go:embed migrations/*.sql
+var migrationFiles embed.FS
+
+// migrations returns the migrations' file names. The nth brings a store to version n.
+func migrations() []string {
+	names, _ := fs.Glob(migrationFiles, "migrations/*.sql") // sorted; fails only on a bad pattern
+	return names
+}
+
+// prepare creates the file if there is none, and upgrades it if it is old.
+// Attaching for writing can change a file, so it is looked at read-only first.
+func (s *Store) prepare(ctx context.Context, conn *sql.Conn) error {
+	if s.absent() {
+		return s.create(ctx, conn)
+	}
+	var version int
+	err := s.attached(ctx, conn, reading, func(h *hold) (err error) {
+		version, err = s.version(ctx, h.conn)
+		return err
+	})
+	if err != nil || version == len(migrations()) {
+		return err
+	}
+	return s.attached(ctx, conn, writing, func(h *hold) error {
+		version, err := s.version(ctx, h.conn) // another process may have been first
+		if err != nil {
+			return err
+		}
+		return migrate(ctx, h.conn, version)
+	})
+}
+
+func (s *Store) absent() bool {
+	info, err := os.Stat(s.path)
+	return errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular() && info.Size() == 0
+}
+
+// create builds the file under another name, so that a crash leaves none or a whole one.
+func (s *Store) create(ctx context.Context, conn *sql.Conn) error {
+	release, err := newTurnLock(s.path, s.options).take(ctx, writing)
+	if err != nil {
+		return err
+	}
+	defer release()
+	if !s.absent() {
+		return nil // another process was first
+	}
+	draft := s.path + ".new"
+	// A write-ahead log left by a store that was deleted must not be replayed into this one.
+	for _, leftover := range []string{draft, draft + ".wal", s.path + ".wal"} {
+		if err := os.Remove(leftover); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	if err := s.attach(ctx, conn, draft, writing, func() error { return migrate(ctx, conn, 0) }); err != nil {
+		return err
+	}
+	return os.Rename(draft, s.path)
+}
+
+// version returns the attached store's version, and refuses one that is newer or not ours.
+func (s *Store) version(ctx context.Context, conn *sql.Conn) (int, error) {
+	var version int
+	err := conn.QueryRowContext(ctx, "select version from observer_schema").Scan(&version)
+	if duckErr, ok := errors.AsType[*duckdb.Error](err); ok && duckErr.Type == duckdb.ErrorTypeCatalog {
+		return 0, fmt.Errorf("%s is not an observer store, and has not been changed; set observer.db_path to another file", s.path)
+	}
+	switch latest := len(migrations()); {
+	case ctx.Err() != nil:
+		return 0, ctx.Err()
+	case err != nil:
+		return 0, s.unusable(err)
+	case version > latest:
+		return 0, fmt.Errorf("%s is from a newer observer (store version %d; this one knows %d), and has not been changed; upgrade observer", s.path, version, latest)
+	}
+	return version, nil
+}
+
+// migrate upgrades the attached store from version, in one transaction.
+func migrate(ctx context.Context, conn *sql.Conn, version int) error {
+	return inTransaction(ctx, conn, func() error {
+		names := migrations()
+		for _, name := range names[version:] {
+			script, err := migrationFiles.ReadFile(name)
+			if err != nil {
+				return err
+			}
+			if _, err := conn.ExecContext(ctx, string(script)); err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+		}
+		_, err := conn.ExecContext(ctx, "delete from observer_schema; insert into observer_schema values (?)", len(names))
+		return err
+	})
+}
+
+// inTransaction commits what work does on conn, or rolls it back. The appender
+// needs the connection itself, which rules out [sql.Tx].
+func inTransaction(ctx context.Context, conn *sql.Conn, work func() error) error {
+	steady := context.WithoutCancel(ctx)
+	if _, err := conn.ExecContext(steady, "begin"); err != nil {
+		return err
+	}
+	if err := work(); err != nil {
+		_, _ = conn.ExecContext(steady, "rollback") // fails only if the error has ended the transaction already
+		return err
+	}
+	_, err := conn.ExecContext(steady, "commit")
+	return err
+}

@@ -1,0 +1,88 @@
+package warehouse
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"fmt"
+	"strings"
+)
+
+//go:embed sql/*.sql
+var statements embed.FS
+
+var (
+	// Rows of these tables replace the earlier row with their id.
+	replacedTables = []string{"sources", "folders", "scopes", "texts"}
+
+	// Rows of these compete with the others that have their key.
+	eventTables = []string{"turn_rows", "bill_rows", "action_rows", "message_rows", "marker_rows", "session_rows", "agent_rows"}
+)
+
+// maxAgentDepth stops the search for a root session if logs name each other as parents.
+const maxAgentDepth = 16
+
+// settle reconciles the rows that the load has appended with those already
+// stored, so that reports need only look at the rows that count.
+func (l *load) settle(ctx context.Context) error {
+	load := sql.Named("load", l.number)
+	for name, tables := range map[string][]string{"replace": replacedTables, "settle": eventTables} {
+		for _, table := range tables {
+			if l.tables[table] == nil {
+				continue
+			}
+			if _, err := l.run(ctx, name, table, load); err != nil {
+				return err
+			}
+		}
+	}
+	if _, err := l.run(ctx, "clear_skips", ""); err != nil {
+		return err
+	}
+	for depth := 0; l.hasAgents && depth < maxAgentDepth; depth++ {
+		moved, err := l.run(ctx, "adopt_agents", "")
+		if err != nil {
+			return err
+		}
+		if moved == 0 {
+			break
+		}
+	}
+	return l.deriveSideCalls(ctx)
+}
+
+func (l *load) deriveSideCalls(ctx context.Context) error {
+	if l.tables["turn_rows"] == nil && l.tables["bill_rows"] == nil {
+		return nil
+	}
+	load := sql.Named("load", l.number)
+	var session string
+	var sessions []string
+	err := eachRow(ctx, l.conn, statement("billed_sessions", ""), []any{load}, []any{&session}, func() { sessions = append(sessions, session) })
+	if err != nil || len(sessions) == 0 {
+		return err
+	}
+	if _, err := l.run(ctx, "clear_side_calls", "", sql.Named("sessions", sessions)); err != nil {
+		return err
+	}
+	_, err = l.run(ctx, "side_calls", "", load, sql.Named("sessions", sessions))
+	return err
+}
+
+// run executes a statement, and returns the number of rows that it changed.
+func (l *load) run(ctx context.Context, name, table string, args ...any) (int64, error) {
+	result, err := l.conn.ExecContext(ctx, statement(name, table), args...)
+	if err != nil {
+		return 0, fmt.Errorf("%s %s: %w", name, table, err)
+	}
+	return result.RowsAffected()
+}
+
+// statement returns the text of an embedded statement, for table if it takes one.
+func statement(name, table string) string {
+	text, err := statements.ReadFile("sql/" + name + ".sql")
+	if err != nil {
+		panic(err) // names are constants, and the tests run every statement
+	}
+	return strings.ReplaceAll(string(text), "{table}", table)
+}

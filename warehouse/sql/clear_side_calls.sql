@@ -1,0 +1,3 @@
+-- Drops the side calls of $sessions, which are about to be derived again.
+delete from turn_rows
+where purpose = 'side' and scope_id in (select id from scopes where session_id in (select unnest($sessions::varchar[])))

@@ -1,0 +1,105 @@
+-- Derives the side calls of $sessions: one turn row per model and interval between
+-- two readings of the bill, holding what the bill grew by beyond the counted calls.
+insert into turn_rows by name
+with lines as materialized (
+    select bill_rows.*, scopes.session_id
+    from bill_rows join scopes on scopes.id = bill_rows.scope_id
+    where counts
+),
+
+readings as materialized (
+    select distinct session_id, reading_key, occurred_at, position, taken_at, fork_parent, fork_copied_to, fork_own_work_at
+    from lines
+),
+
+sequenced as (
+    select *, lag({'key': reading_key, 'occurred_at': occurred_at, 'taken_at': taken_at}) over in_order as previous
+    from readings
+    where session_id in (select unnest($sessions::varchar[]))
+    window in_order as (partition by session_id order by occurred_at, position, reading_key)
+),
+
+-- A fork's total starts from its parent's last reading before its own first response.
+inherited as (
+    select fork.reading_key, max({'occurred_at': parent.occurred_at, 'position': parent.position, 'key': parent.reading_key}) as baseline
+    from sequenced as fork
+    join readings as parent on parent.session_id = fork.fork_parent and parent.occurred_at < fork.fork_own_work_at
+    where fork.previous is null
+    group by fork.reading_key
+),
+
+-- A fork's first reading has no interval unless that baseline is stored.
+intervals as materialized (
+    select sequenced.*, baseline, coalesce(previous.key, baseline.key) as baseline_key
+    from sequenced left join inherited using (reading_key)
+    where fork_copied_to is null or previous is not null or baseline is not null
+),
+
+-- The stretches of work that an interval pays for: its own, and whatever a
+-- parent did between the baseline and the fork. Subagents can outlast the main thread.
+spans as (
+    select
+        reading_key, session_id,
+        coalesce(previous.occurred_at, '-infinity') as main_from, occurred_at as main_to,
+        coalesce(previous.taken_at, '-infinity') as agents_from, taken_at as agents_to
+    from intervals
+    union all
+    select reading_key, fork_parent, baseline.occurred_at, fork_copied_to, baseline.occurred_at, fork_copied_to
+    from intervals
+    where baseline is not null
+),
+
+calls as materialized (
+    select spans.reading_key, turn_rows.*
+    from spans
+    join scopes using (session_id)
+    join turn_rows on turn_rows.scope_id = scopes.id
+    where counts and if(
+        agent_id is null,
+        turn_rows.occurred_at > main_from and turn_rows.occurred_at <= main_to,
+        turn_rows.occurred_at > agents_from and turn_rows.occurred_at <= agents_to
+    )
+),
+
+billed as materialized (
+    select lines.*, baseline_key, list(model) over (partition by reading_key) as models_billed
+    from lines join intervals using (reading_key)
+),
+
+-- A call whose model is on no line is spelled differently there. It is taken
+-- off every line, which may lose side calls but never counts a call twice.
+entries as (
+    select key as line_key, 1 as sign, columns('_tokens$|^web_searches$')
+    from billed
+    union all by name
+    select billed.key as line_key, -1 as sign, earlier.*
+    from billed join lines as earlier on earlier.reading_key = billed.baseline_key and earlier.model = billed.model
+    union all by name
+    select billed.key as line_key, -1 as sign, calls.*
+    from billed join calls using (reading_key)
+    where billed.model = case
+        when list_contains(models_billed, calls.billed_as) then calls.billed_as
+        when list_contains(models_billed, calls.model) then calls.model
+        else billed.model
+    end
+),
+
+-- Cache writes are settled as one sum first, since older readings do not split them.
+remainders as (
+    select
+        line_key,
+        greatest(0, sum(sign * columns('_tokens$|^web_searches$'))),
+        greatest(0, sum(sign * (cache_write_5m_tokens + cache_write_1h_tokens))) as written
+    from entries
+    group by line_key
+)
+
+select
+    key, $load as load, source_id, pass, true as counts, 0 as quality, distance, scope_id, occurred_at, position,
+    model, 'side' as purpose, false as is_refusal,
+    side.input_tokens, side.cache_read_tokens, side.output_tokens, side.web_searches,
+    written - least(written, side.cache_write_1h_tokens) as cache_write_5m_tokens,
+    least(written, side.cache_write_1h_tokens) as cache_write_1h_tokens,
+    least(side.reasoning_tokens, side.output_tokens) as reasoning_tokens
+from remainders as side join billed on billed.key = side.line_key
+where side.input_tokens + side.cache_read_tokens + written + side.output_tokens + side.web_searches > 0
