@@ -7,7 +7,7 @@ import (
 
 // An index finds the places where a rule's trigger occurs, in one pass whose
 // cost does not depend on the number of rules. It hashes the four bytes at each
-// position into a table small enough to stay in the processor's first cache.
+// position into a sparse table.
 type index struct {
 	// bucketOf maps a hash to a position in buckets. Zero is the empty bucket.
 	bucketOf [1 << hashBits]uint8
@@ -16,7 +16,10 @@ type index struct {
 
 const (
 	gramSize = 4
-	hashBits = 15
+	// A collision costs as much time as a hundred bytes of search. These two give
+	// few on source code; they affect speed only.
+	hashBits       = 18
+	hashMultiplier = 0x1E35A7BD
 )
 
 var ruleIndex = sync.OnceValue(func() *index {
@@ -40,7 +43,7 @@ var ruleIndex = sync.OnceValue(func() *index {
 func hash(s string) uint32 {
 	_ = s[3]
 	gram := uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24
-	return (gram | 0x20202020) * 0x9E3779B1 >> (32 - hashBits)
+	return (gram | 0x20202020) * hashMultiplier >> (32 - hashBits)
 }
 
 // add files r under each hash. Hashes with the same rules share a bucket, so

@@ -130,7 +130,7 @@ func (a *assignment) bareEnd(s string) int {
 			break
 		}
 	}
-	return a.value + len(strings.TrimRight(s[a.value:end], ",;&)]}"))
+	return a.value + len(strings.TrimRight(s[a.value:end], ",;:&)]}"))
 }
 
 // admits reports whether value could be a secret of the name's sensitivity.
@@ -142,7 +142,7 @@ func (a *assignment) admits(value string) bool {
 	case a.level == ambiguous:
 		return len(value) >= minGenerated && isGenerated(value)
 	case a.level == credential:
-		return len(value) >= minCredential && !blank.occursIn(value) && !isPath(value)
+		return len(value) >= minCredential && !blank.occursIn(value) && !isPath(value) && !isLabel(value)
 	}
 	return true
 }
@@ -160,7 +160,7 @@ func (a *assignment) isLiteral(value, rest string) bool {
 		return strings.HasPrefix(rest, "</")
 	case a.isShellStyle():
 		return true
-	case isSelector(value) || !alnum.occursIn(value):
+	case isSelector(value) || !alnum.occursIn(value) || isHexConstant(value):
 		return false
 	case !(letters | underscore).covers(value):
 		return len(value) >= minWord || a.op == "=" && a.value == a.name.end+1 && endsWord(rest)
@@ -181,6 +181,6 @@ func (a *assignment) isLiteral(value, rest string) bool {
 
 // proseAfterFlag are the words that follow a flag's name in documentation.
 var proseAfterFlag = []string{
-	"flag", "flags", "option", "argument", "parameter", "value", "instead", "requires",
+	"flag", "flags", "option", "options", "argument", "parameter", "value", "instead", "requires",
 	"is", "to", "or", "and", "the", "if", "for", "in", "on", "with", "can", "must",
 }

@@ -91,6 +91,9 @@ var harmless = []string{
 	"func login(user, password string) error",
 	"password: string;",
 	"password: str",
+	"def open(self, password=None):",
+	"THREAD_TOKEN = 0x0080",
+	`Token: "#f8f8f2",`,
 	"max_tokens: 4096",
 	`{"input_tokens": 1234567, "token_type": "Bearer"}`,
 	"case token.ADD:",
@@ -177,7 +180,6 @@ func TestBucketNumbersFitInAByte(t *testing.T) {
 	}
 }
 
-// A quadratic matcher would take minutes over these.
 func TestRepeatedTriggers(t *testing.T) {
 	for _, r := range rules() {
 		for _, glue := range []string{"", "=", "=$", `="`} {

@@ -118,6 +118,17 @@ func isGenerated(value string) bool {
 	return switches*5 >= len(value)*2
 }
 
+// isHexConstant reports whether value is a hexadecimal number of at most 64 bits.
+func isHexConstant(value string) bool {
+	digits, ok := strings.CutPrefix(strings.TrimPrefix(value, "-"), "0x")
+	return ok && len(digits) <= 16
+}
+
+// isLabel reports whether value is a link, a color or a token's type.
+func isLabel(value string) bool {
+	return strings.HasPrefix(value, "https://") || value[0] == '#' && len(value) == len("#rrggbb") || strings.EqualFold(value, "bearer")
+}
+
 func isPath(value string) bool {
 	return strings.HasPrefix(value, "~/") || strings.HasPrefix(value, "./") || strings.HasPrefix(value, "../") ||
 		strings.HasPrefix(value, "/") && (lower|digit).skip(value, 1) > 3 && longestRun(value, alnum) < 16
@@ -132,7 +143,7 @@ func isConcatenation(s string) bool {
 // mentionsSecret reports whether name is that of a variable or type holding one.
 func mentionsSecret(name string) bool {
 	if !(upper | underscore).occursIn(name) {
-		return isOneOf(name, "password", "passwd", "pass", "pwd", "pw", "token", "key")
+		return isOneOf(name, "password", "passwd", "pass", "passphrase", "pwd", "pw", "token", "key")
 	}
 	return containsAny(name, "pass", "Pass", "PASS", "oken", "TOKEN", "ecret", "SECRET", "key", "Key", "KEY")
 }
