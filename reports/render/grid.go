@@ -40,7 +40,7 @@ func newGrid(t table.Table, s Style) (*grid, error) {
 			c := &g.columns[i]
 			text := s.cell(c.Kind, cell)
 			if share, ok := cell.(float64); ok && c.Kind == table.Share {
-				text = s.withBar(share, text)
+				text = withBar(share, text)
 			}
 			c.cells = append(c.cells, text)
 			c.measure(cell, text)
@@ -123,13 +123,16 @@ func abbreviate(n int64) string {
 }
 
 // withBar puts a bar before percent, padded so that bars start in line.
-func (s Style) withBar(share float64, percent string) string {
-	const barWidth, cellWidth = 8, 8 + len(" 100.0%")
+func withBar(share float64, percent string) string {
+	const (
+		barWidth  = 8
+		cellWidth = barWidth + len(" 100.0%")
+	)
 	var bar string
 	if share > 0 {
 		eighths := max(1, int(math.Round(min(share, 1)*barWidth*8)))
 		bar = strings.Repeat("█", eighths/8) + [8]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
 	}
 	padding := max(1, cellWidth-displayWidth(bar)-len(percent))
-	return s.paint(cyan, bar) + strings.Repeat(" ", padding) + percent
+	return bar + strings.Repeat(" ", padding) + percent
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"fmt"
 	"io"
 	"strings"
 
@@ -14,16 +15,16 @@ func Markdown(w io.Writer, t table.Table) error {
 	if t.Title != "" {
 		head = append(appendMarkdownText([]byte("## "), t.Title), "\n\n"...)
 	}
-	rule := "|"
+	alignments := []byte("|")
 	for _, c := range t.Columns {
 		head = append(appendMarkdownText(append(head, "| "...), c.Heading()), ' ')
 		if c.Kind.IsNumeric() {
-			rule += " ---: |"
+			alignments = append(alignments, " ---: |"...)
 		} else {
-			rule += " --- |"
+			alignments = append(alignments, " --- |"...)
 		}
 	}
-	head = append(head, "|\n"+rule+"\n"...)
+	head = fmt.Appendf(head, "|\n%s\n", alignments)
 
 	if len(t.Total) == len(t.Columns) {
 		total = appendMarkdownTotal(nil, t)

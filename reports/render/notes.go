@@ -3,7 +3,6 @@ package render
 import (
 	"io"
 	"strings"
-	"unicode/utf8"
 )
 
 // TerminalNotes writes each note as a paragraph. It breaks lines only between
@@ -13,7 +12,7 @@ func TerminalNotes(w io.Writer, notes []string, s Style) error {
 	for _, note := range notes {
 		used := 0
 		for word := range strings.FieldsSeq(Printable(note)) {
-			width := utf8.RuneCountInString(word)
+			width := displayWidth(word)
 			if used > 0 && s.Width > 0 && used+1+width > s.Width {
 				out.WriteString("\n  ")
 				used = 2

@@ -4,18 +4,119 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
+	"strings"
 	"testing"
 	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"pgregory.net/rapid"
 
 	"observer/reports/table"
 )
 
-var formats = map[string]func(io.Writer, table.Table) error{
+type format = func(io.Writer, table.Table) error
+
+var formats = map[string]format{
 	"Arrow":    Arrow,
 	"CSV":      CSV,
 	"JSON":     JSON,
 	"Markdown": Markdown,
-	"Terminal": func(w io.Writer, t table.Table) error { return Terminal(w, t, Style{Width: 80}) },
+	"Terminal": terminal(Style{Width: 80}),
+}
+
+func terminal(s Style) format {
+	return func(w io.Writer, t table.Table) error { return Terminal(w, t, s) }
+}
+
+func output(t rapid.TB, write format, tab table.Table) string {
+	t.Helper()
+	var out strings.Builder
+	if err := write(&out, tab); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func equal[T any](t rapid.TB, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+// logText mixes any text with what has a meaning to some format.
+var logText = rapid.Map(rapid.SliceOfN(rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{
+	"/home/dev/src", "日本語", "👩‍👩‍👧", "❤️", "🇯🇵", "e\u0301", "\x1b[31m", "\u202e", "\n", "\t", " ", "=", `"`, ",", `\`, "|",
+})), 0, 6), func(parts []string) string { return strings.Join(parts, "") })
+
+func drawCell(t *rapid.T, kind table.Kind) any {
+	switch {
+	case rapid.IntRange(0, 7).Draw(t, "known") == 7:
+		return nil
+	case kind == table.Count || kind == table.Tokens:
+		return rapid.Int64().Draw(t, "int")
+	case kind.IsNumeric():
+		return rapid.Float64Range(-1e12, 1e12).Draw(t, "float")
+	case kind == table.Bool:
+		return rapid.Bool().Draw(t, "bool")
+	case kind == table.Date:
+		return time.Date(1960, 1, rapid.IntRange(0, 40_000).Draw(t, "day"), 0, 0, 0, 0, time.UTC)
+	case kind == table.Time:
+		return time.UnixMicro(rapid.Int64Range(-1e15, 4e15).Draw(t, "time")).In(time.FixedZone("", 5*3600+1800))
+	default:
+		return logText.Draw(t, "text")
+	}
+}
+
+// drawTable returns a table with distinct column names, and its rows.
+func drawTable(t *rapid.T) (table.Table, [][]any) {
+	tab := table.Table{Title: logText.Draw(t, "title")}
+	for i := range rapid.IntRange(1, 8).Draw(t, "columns") {
+		tab.Columns = append(tab.Columns, table.Column{
+			Name:  fmt.Sprint("c", i),
+			Title: logText.Draw(t, "heading"),
+			Kind:  table.Kind(rapid.IntRange(int(table.Text), int(table.Time)).Draw(t, "kind")),
+			Spare: rapid.IntRange(0, 2).Draw(t, "spare"),
+		})
+	}
+	row := rapid.Custom(func(t *rapid.T) (row []any) {
+		for _, c := range tab.Columns {
+			row = append(row, drawCell(t, c.Kind))
+		}
+		return row
+	})
+	cells := rapid.SliceOfN(row, 0, 4).Draw(t, "rows")
+	tab.Rows = rows(cells...)
+	if rapid.Bool().Draw(t, "has total") {
+		tab.Total = row.Draw(t, "total")
+	}
+	return tab, cells
+}
+
+// parse reads a cell back from the text that CSV and JSON give it.
+func parse(t *rapid.T, like any, text string) (cell any) {
+	var err error
+	switch like.(type) {
+	case int64:
+		cell, err = strconv.ParseInt(text, 10, 64)
+	case float64:
+		cell, err = strconv.ParseFloat(text, 64)
+	case bool:
+		cell, err = strconv.ParseBool(text)
+	case time.Time:
+		if len(text) == len(time.DateOnly) {
+			text += "T00:00:00Z"
+		}
+		cell, err = time.Parse(time.RFC3339, text)
+	default:
+		cell = text
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return cell
 }
 
 func rows(rows ...[]any) func(func([]any, error) bool) {
@@ -38,7 +139,10 @@ func turns(n, columns int) table.Table {
 		samples[i] = append(half, half...)[:columns]
 	}
 	t.Rows = func(yield func([]any, error) bool) {
-		for i := 0; i < n && yield(samples[i%len(samples)], nil); i++ {
+		for i := range n {
+			if !yield(samples[i%len(samples)], nil) {
+				return
+			}
 		}
 	}
 	return t
@@ -79,7 +183,7 @@ func TestErrors(t *testing.T) {
 }
 
 func BenchmarkFormats(b *testing.B) {
-	run := func(name string, write func(io.Writer, table.Table) error, t table.Table) {
+	run := func(name string, write format, t table.Table) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {

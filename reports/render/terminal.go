@@ -85,7 +85,7 @@ func (g *grid) writeTable(w io.Writer, columns []column) error {
 		out.Header(line(func(c column) string { return g.style.paint(bold, cutRight(c.heading, c.width)) }))
 	}
 	for row := range g.rows {
-		if err := out.Append(line(func(c column) string { return c.shorten(c.cells[row]) })); err != nil {
+		if err := out.Append(line(func(c column) string { return g.cell(c, row) })); err != nil {
 			return err
 		}
 	}
@@ -93,6 +93,15 @@ func (g *grid) writeTable(w io.Writer, columns []column) error {
 		out.Footer(line(func(c column) string { return g.style.paint(bold, cutRight(c.total, c.width)) }))
 	}
 	return out.Close()
+}
+
+// cell returns the text of c in a row, cut to c's width and then coloured.
+func (g *grid) cell(c column, row int) string {
+	text := c.shorten(c.cells[row])
+	if bar, percent, ok := strings.Cut(text, " "); ok && c.Kind == table.Share {
+		return g.style.paint(cyan, bar) + " " + percent
+	}
+	return text
 }
 
 // newTableWriter returns a streaming table with two rules and no frame, which
@@ -141,13 +150,13 @@ func (t lineTrimmer) Write(line []byte) (int, error) {
 // writeRecords writes every column of g, as a block of lines per row. Long
 // values go on in the lines below.
 func (g *grid) writeRecords(out *bufio.Writer) {
-	var nameWidth, numberWidth int
+	nameWidth, valueWidth := 0, 2 // a value needs room for a wide character
 	for _, c := range g.columns {
 		nameWidth = max(nameWidth, displayWidth(c.heading))
-		numberWidth = max(numberWidth, c.numberWidth)
+		valueWidth = max(valueWidth, c.numberWidth)
 	}
 	room := g.style.Width - len(gap)
-	nameWidth = max(0, min(nameWidth, room/2, room-numberWidth))
+	nameWidth = max(0, min(nameWidth, room/2, room-valueWidth))
 
 	blank := strings.Repeat(" ", nameWidth+len(gap))
 	labels := make([]string, len(g.columns))

@@ -59,7 +59,8 @@ func cutLeft(s string, width int) string {
 	return ellipsis + s
 }
 
-// wrap yields s in at least one line, each within width unless that is 0.
+// wrap yields s in at least one line, each within width unless that is 0. It
+// breaks after a space where it can.
 func wrap(s string, width int) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		if width <= 0 || displayWidth(s) <= width {
@@ -71,6 +72,8 @@ func wrap(s string, width int) iter.Seq[string] {
 			if line == "" { // a character wider than the line
 				_, size := utf8.DecodeRuneInString(s)
 				line = s[:size]
+			} else if space := strings.LastIndexByte(line, ' '); space >= 0 && len(line) < len(s) {
+				line = line[:space+1]
 			}
 			if s = s[len(line):]; !yield(line) {
 				return

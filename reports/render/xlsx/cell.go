@@ -90,14 +90,11 @@ func fill(color string) excelize.Fill {
 
 // bodyStyle is the style of a table's cell, and the base of the two below.
 func bodyStyle(kind table.Kind) *excelize.Style {
-	side := "left"
+	alignment := &excelize.Alignment{Horizontal: "left", Indent: 1}
 	if kind.IsNumeric() {
-		side = "right"
+		alignment = &excelize.Alignment{Horizontal: "right"}
 	}
-	return &excelize.Style{
-		CustomNumFmt: new(numberFormat(kind)),
-		Alignment:    &excelize.Alignment{Horizontal: side, Vertical: "center", Indent: 1},
-	}
+	return &excelize.Style{CustomNumFmt: new(numberFormat(kind)), Alignment: alignment}
 }
 
 func headerStyle(kind table.Kind) *excelize.Style {

@@ -19,7 +19,7 @@ const chartSheet = "Chart data"
 
 const (
 	maxLabel       = 28 // characters in a category's label
-	maxColumnTicks = 12 // labels under a chart of columns
+	maxColumnTicks = 31 // labels under a chart of columns
 )
 
 // A plot gathers a chart's points while its table is written.
@@ -144,6 +144,7 @@ func (p *plot) draw(series excelize.ChartSeries, width, height uint) *excelize.C
 	} else {
 		chart.Type = excelize.Col
 		chart.XAxis.TickLabelSkip = (len(p.points) + maxColumnTicks - 1) / maxColumnTicks
+		chart.XAxis.Alignment.TextRotation = -45 // LibreOffice lets level labels overlap
 		chart.YAxis.MajorGridLines = true
 	}
 	chart.Series = []excelize.ChartSeries{series}

@@ -18,7 +18,7 @@ const (
 	sampleRows = 500
 
 	maxColumnWidth = 60 // in characters
-	headerHeight   = 32 // in points, with room for the filter buttons
+	headerHeight   = 30 // in points, with room for the filter buttons
 	spacerHeight   = 4
 )
 
@@ -157,7 +157,8 @@ func (w *tableWriter) openSheet() error {
 	if w.sheet, err = b.NewStreamWriter(name); err != nil {
 		return err
 	}
-	for i, width := range w.widths {
+	// excelize lists the last column set first, and Excel expects them in order.
+	for i, width := range slices.Backward(w.widths) {
 		if err := w.sheet.SetColWidth(i+1, i+1, width); err != nil {
 			return err
 		}
@@ -205,8 +206,8 @@ func columnWidths(t table.Table, sample [][]any) []float64 {
 	const (
 		padding = 4 // for the indent and bold type
 
-		// Excel shows #### for a number or time that does not fit, and the
-		// rows after the sample may hold larger ones.
+		// Excel shows #### for a number that does not fit, and the rows after
+		// the sample may hold larger ones.
 		unseenNumber = len("999,999,999")
 	)
 	widths := make([]float64, len(t.Columns))

@@ -15,12 +15,16 @@ const summarySheet = "Summary"
 
 // The summary is a grid of equal columns, each as wide as a figure.
 const (
-	gridColumns  = 4
-	columnChars  = 30
-	columnPixels = columnChars * 7
-	chartPoints  = 255 // the height of a row of charts
-	chartPixels  = chartPoints * 4 / 3
-	gapPoints    = 14
+	gridColumns = 4
+	columnChars = 30
+	chartPoints = 289 // the height of a row of charts
+	gapPoints   = 14
+)
+
+// The same sizes in the pixels by which excelize anchors a chart to cells.
+const (
+	columnPixels = columnChars * 8
+	chartPixels  = chartPoints * 20 / 17
 )
 
 // A summary fills the first sheet from the top down, and gathers its errors.
@@ -98,11 +102,11 @@ func (s *summary) addFigures(figures []Figure) {
 		}
 		return style
 	}
-	s.addRow(24)
+	s.addRow(26)
 	for i, f := range figures {
 		s.set(i+1, f.Label, card(table.Text, font(10, muted), "top"))
 	}
-	s.addRow(32)
+	s.addRow(36)
 	for i, f := range figures {
 		s.set(i+1, cellValue(f.Kind, f.Value), card(f.Kind, boldFont(18, ink), "bottom"))
 	}
@@ -128,7 +132,8 @@ func (s *summary) addCharts(plots []*plot) {
 			s.addRow(chartPoints + gapPoints)
 			used = 0
 		}
-		s.check(s.AddChart(summarySheet, cellName(used+1, s.row), p.draw(series[i], uint(span*columnPixels), chartPixels)))
+		width := uint(span*columnPixels - 1) // to end inside its last column
+		s.check(s.AddChart(summarySheet, cellName(used+1, s.row), p.draw(series[i], width, chartPixels)))
 		used += span
 	}
 }

@@ -53,7 +53,8 @@ type Chart struct {
 
 // Write writes b to w. It reads each table once, in order, and writes nothing
 // to w until all are read. Rows wait in temporary files rather than in memory.
-// Those that exceed a sheet go on to another: "Turns", "Turns 2".
+// Those that exceed a sheet go on to another: "Turns", "Turns 2". A hidden last
+// sheet holds what the charts plot.
 //
 // Excel's limits apply to text: it is cut at 32,767 characters, and characters
 // that XML forbids become U+FFFD.
@@ -84,6 +85,9 @@ func write(w io.Writer, b Workbook, maxRows int) error {
 	return save(w, f)
 }
 
+// compressionLevel favours speed, since a sheet's XML is mostly repetition.
+const compressionLevel = 2
+
 // save compresses f straight into w, past the buffer in which excelize would
 // gather the whole archive.
 func save(w io.Writer, f *excelize.File) error {
@@ -91,7 +95,7 @@ func save(w io.Writer, f *excelize.File) error {
 	f.SetZipWriter(func(io.Writer) excelize.ZipWriter {
 		archive := zip.NewWriter(out)
 		archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
-			return flate.NewWriter(w, 2)
+			return flate.NewWriter(w, compressionLevel)
 		})
 		return archive
 	})

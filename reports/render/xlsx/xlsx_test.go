@@ -39,7 +39,10 @@ func turns(n int) table.Table {
 		samples[i] = append(half, half...)
 	}
 	t.Rows = func(yield func([]any, error) bool) {
-		for i := 0; i < n && yield(samples[i%len(samples)], nil); i++ {
+		for i := range n {
+			if !yield(samples[i%len(samples)], nil) {
+				return
+			}
 		}
 	}
 	return t
