@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/valyala/fastjson"
+
 	"observer/ingest/event"
 )
 
@@ -69,16 +71,41 @@ func (r *Recorder) pending(callID []byte) int {
 // Finish completes the pending call with callID, if there is one. Output is what
 // the model was given. A result with no duration gets the time since the call.
 func (r *Recorder) Finish(callID []byte, at time.Time, result event.Result, output []byte) {
+	if i := r.pending(callID); i >= 0 {
+		r.finish(i, at, result, r.excerpt(output))
+	}
+}
+
+// minMemoBytes is the size from which unescaping a text costs more than looking it up.
+const minMemoBytes = 2048
+
+// FinishContent is Finish for an output that is still the JSON that [Text] takes.
+// It is faster, as long as nothing has read that JSON yet.
+func (r *Recorder) FinishContent(callID []byte, at time.Time, result event.Result, content *fastjson.Value) {
 	i := r.pending(callID)
 	if i < 0 {
 		return
 	}
+	hash, size := hashJSON(content)
+	if size < minMemoBytes {
+		r.finish(i, at, result, r.excerpt(Text(content)))
+		return
+	}
+	output, known := r.texts.unescaped.get(hash)
+	if !known {
+		output = r.excerpt(Text(content))
+		r.texts.unescaped.put(hash, output)
+	}
+	r.finish(i, at, result, output)
+}
+
+func (r *Recorder) finish(i int, at time.Time, result event.Result, output event.Content) {
 	call := &r.Calls[i]
 	if result.Duration == 0 {
 		result.Duration = max(0, at.Sub(call.At))
 	}
 	result.ResultPosition = r.position
-	call.Result, call.Output = result, r.excerpt(output)
+	call.Result, call.Output = result, output
 	call.Tentative, call.changed = false, true
 	if !call.NeedsTurn {
 		r.close(i)

@@ -11,10 +11,10 @@ import (
 // String returns the string at the path of keys in v, or "".
 func String(v *fastjson.Value, keys ...string) string { return string(v.GetStringBytes(keys...)) }
 
-// Update sets *field to the string at the path of keys in v, if there is one.
-// It allocates only for a new value, so it suits fields that every record repeats.
-func Update(field *string, v *fastjson.Value, keys ...string) {
-	if text := v.GetStringBytes(keys...); len(text) > 0 && string(text) != *field {
+// Update sets *field to text, unless that is empty. It allocates only for a new
+// value, so it suits fields that every record repeats.
+func Update(field *string, text []byte) {
+	if len(text) > 0 && string(text) != *field {
 		*field = string(text)
 	}
 }
@@ -77,11 +77,16 @@ var marshalBuffers = sync.Pool{New: func() any { return new([]byte) }}
 // Hash returns a hash of v's JSON. Reading a string changes how it is spelled,
 // so take the hash first.
 func Hash(v *fastjson.Value) uint64 {
+	hash, _ := hashJSON(v)
+	return hash
+}
+
+func hashJSON(v *fastjson.Value) (hash uint64, size int) {
 	if v == nil {
-		return 0
+		return 0, 0
 	}
 	buffer := marshalBuffers.Get().(*[]byte)
 	defer marshalBuffers.Put(buffer)
 	*buffer = v.MarshalTo((*buffer)[:0])
-	return xxh3.Hash(*buffer)
+	return xxh3.Hash(*buffer), len(*buffer)
 }

@@ -19,7 +19,7 @@ import (
 
 const (
 	inputBufferBytes = 256 << 10
-	maxBatchBytes    = 4 << 20 // of the log; bounds memory, and the work lost to a crash
+	maxBatchBytes    = 1 << 20 // of the log; bounds memory, and the work lost to a crash
 	maxBatchSkips    = 4096
 	fingerprintBytes = 1024
 	notJSON          = "not valid JSON, or nested more than 300 deep"

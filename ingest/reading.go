@@ -28,7 +28,7 @@ func newReading(s *scan, j job, b *buffers) *reading {
 	j.cursor.Source, j.cursor.Path, j.cursor.Tool = j.id, j.path, j.tool
 	return &reading{job: j, buffers: b, scan: s, out: &Recorder{
 		tool:         j.tool,
-		batch:        new(event.Batch),
+		batch:        event.NewBatch(),
 		texts:        &s.texts,
 		projects:     s.projects,
 		excerptBytes: s.ExcerptBytes,
@@ -51,7 +51,11 @@ func (r *reading) flush(ctx context.Context, size int64, done bool) error {
 	if done {
 		cursor.Stamp = r.stamp
 	}
-	batch := r.out.take()
+	r.out.recordOpenCalls()
+	batch := r.out.batch
+	if !done {
+		r.out.batch = event.NewBatch()
+	}
 	batch.Cursor = &cursor
 	return r.scan.send(ctx, batch, size)
 }

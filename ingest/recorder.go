@@ -137,7 +137,7 @@ func (r *Recorder) excerpt(text []byte) event.Content {
 }
 
 func (r *Recorder) keep(hash uint64, text []byte, limit int) event.Content {
-	if len(text) > 0 && limit > 0 && r.texts.add(hash) {
+	if len(text) > 0 && limit > 0 && r.texts.kept.put(hash, struct{}{}) {
 		r.batch.Texts = append(r.batch.Texts, event.Text{Hash: hash, Text: scrub.Excerpt(text, limit)})
 	}
 	return event.Content{Hash: hash, Bytes: int64(len(text))}
@@ -149,14 +149,6 @@ func (r *Recorder) skip(line int64, content []byte, reason string) {
 		hash = xxh3.HashString(r.Clock.String() + strconv.FormatInt(line, 10))
 	}
 	r.batch.Skips = append(r.batch.Skips, event.Skip{Line: line, Hash: hash, Reason: reason})
-}
-
-// take returns the events recorded since it was last called.
-func (r *Recorder) take() *event.Batch {
-	r.recordOpenCalls()
-	batch := r.batch
-	r.batch = new(event.Batch)
-	return batch
 }
 
 // clip returns text scrubbed, and shortened to limit bytes.

@@ -124,7 +124,7 @@ func (s *Scanner) read(ctx context.Context, changed []source, summary *Summary) 
 	if err != nil {
 		return err
 	}
-	run := &scan{Scanner: s, batches: make(chan *event.Batch, 16), projects: newProjects(s.Env.Home, folders), summary: summary}
+	run := &scan{Scanner: s, batches: make(chan *event.Batch, queuedBatches), projects: newProjects(s.Env.Home, folders), summary: summary}
 
 	// Oldest first, so that the store is roughly in order of time.
 	slices.SortStableFunc(changed, func(a, b source) int { return cmp.Compare(a.stamp.Modified, b.stamp.Modified) })
@@ -167,6 +167,9 @@ func (s *scan) produce(ctx context.Context, jobs <-chan job) error {
 	}
 	return ctx.Err()
 }
+
+// queuedBatches lets readers carry on while the sink writes out a row group.
+const queuedBatches = 64
 
 // maxReaders bounds memory on large machines; more would only wait for the sink.
 const maxReaders = 8

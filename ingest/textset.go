@@ -1,28 +1,42 @@
 package ingest
 
-import "sync"
+import (
+	"sync"
 
-// maxTextsRemembered keeps a textSet's memory flat on any size of history.
-const maxTextsRemembered = 1 << 19
+	"observer/ingest/event"
+)
 
-// A textSet remembers the hashes of the texts that a scan has kept, so that a
-// file read fifty times is scrubbed and stored once. It may forget: the sink
-// drops repeats too.
-type textSet struct {
+// maxRemembered keeps a memo's memory flat on any size of history.
+const maxRemembered = 1 << 18
+
+// A memo remembers values by hash, for all the readers of a scan. It may forget.
+type memo[V any] struct {
 	mu     sync.Mutex
-	hashes map[uint64]struct{}
+	values map[uint64]V
 }
 
-// add reports whether hash is new.
-func (s *textSet) add(hash uint64) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if _, known := s.hashes[hash]; known {
-		return false
+func (m *memo[V]) get(hash uint64) (V, bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	value, ok := m.values[hash]
+	return value, ok
+}
+
+// put reports whether hash is new.
+func (m *memo[V]) put(hash uint64, value V) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.values == nil || len(m.values) >= maxRemembered {
+		m.values = make(map[uint64]V)
 	}
-	if s.hashes == nil || len(s.hashes) >= maxTextsRemembered {
-		s.hashes = make(map[uint64]struct{})
-	}
-	s.hashes[hash] = struct{}{}
-	return true
+	before := len(m.values)
+	m.values[hash] = value
+	return len(m.values) > before
+}
+
+// A textSet is what a scan has seen of texts, so that a file which was read
+// fifty times is unescaped, scrubbed and stored once.
+type textSet struct {
+	kept      memo[struct{}]      // by the hash of the text
+	unescaped memo[event.Content] // by the hash of its JSON
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"text/template"
 	"unicode"
 )
 
@@ -34,8 +35,10 @@ func namesIn(folder string) map[string]bool {
 	return names
 }
 
-// load reads a module. Names are constants, and the tests run every module.
-func load(folder, name string) module {
+// load reads a module, keeping the {{if}} parts that the request calls for. Every
+// clause costs planning time, which is most of what a small report takes.
+// Names are constants, and the tests run every module, so a failure is a bug.
+func (p *plan) load(folder, name string) module {
 	source, err := files.ReadFile(path.Join(folder, name+".sql"))
 	if err != nil {
 		panic(err)
@@ -44,6 +47,12 @@ func load(folder, name string) module {
 	for line := range strings.Lines(string(source)) {
 		if !strings.HasPrefix(strings.TrimSpace(line), "--") {
 			text.WriteString(line)
+		}
+	}
+	if sql := text.String(); strings.Contains(sql, "{{") {
+		text.Reset()
+		if err := template.Must(template.New(name).Parse(sql)).Execute(&text, p.args); err != nil {
+			panic(err)
 		}
 	}
 	return module{name, text.String(), words(text.String())}
@@ -55,6 +64,7 @@ func words(sql string) []string {
 
 // A plan is what some SQL needs, each thing after what it needs in turn.
 type plan struct {
+	args          Args
 	macros, views []module
 	parameters    []string
 }
@@ -76,7 +86,7 @@ func (p *plan) include(m module) {
 
 func (p *plan) add(list *[]module, folder, name string) {
 	if !slices.ContainsFunc(*list, func(m module) bool { return m.name == name }) {
-		m := load(folder, name)
+		m := p.load(folder, name)
 		p.include(m)
 		*list = append(*list, m)
 	}

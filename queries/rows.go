@@ -2,6 +2,7 @@ package queries
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
 	"reflect"
 	"strings"
@@ -9,8 +10,8 @@ import (
 )
 
 // All runs a report's SQL and returns its rows. Each column goes to the field of
-// T with that JSON name; a null leaves the field zero, and a time is put in the
-// selected zone. A column with no field is an error.
+// T with that JSON name; a null leaves the field zero, and a time, but not a date,
+// is put in the selected zone. A column with no field is an error.
 func All[T any](ctx context.Context, s *Snapshot, report string, args Args) ([]T, error) {
 	items, err := all[T](ctx, s, report, args)
 	if err != nil {
@@ -29,7 +30,7 @@ func all[T any](ctx context.Context, s *Snapshot, report string, args Args) ([]T
 		return nil, err
 	}
 	defer rows.Close()
-	columns, err := rows.Columns()
+	columns, err := rows.ColumnTypes()
 	if err != nil {
 		return nil, err
 	}
@@ -46,8 +47,11 @@ func all[T any](ctx context.Context, s *Snapshot, report string, args Args) ([]T
 		}
 		var item T
 		for i, cell := range cells {
-			if err := s.assign(reflect.ValueOf(&item).Elem().FieldByIndex(fields[i]), cell); err != nil {
-				return nil, fmt.Errorf("column %s: %w", columns[i], err)
+			if at, ok := cell.(time.Time); ok && columns[i].DatabaseTypeName() != "DATE" {
+				cell = at.In(s.zone)
+			}
+			if err := assign(reflect.ValueOf(&item).Elem().FieldByIndex(fields[i]), cell); err != nil {
+				return nil, fmt.Errorf("column %s: %w", columns[i].Name(), err)
 			}
 		}
 		items = append(items, item)
@@ -64,7 +68,7 @@ func newRow(width int) (cells, pointers []any) {
 }
 
 // fieldsFor returns the index of each column's field in the struct type t.
-func fieldsFor(t reflect.Type, columns []string) ([][]int, error) {
+func fieldsFor(t reflect.Type, columns []*sql.ColumnType) ([][]int, error) {
 	byName := make(map[string][]int)
 	for _, field := range reflect.VisibleFields(t) {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
@@ -72,27 +76,24 @@ func fieldsFor(t reflect.Type, columns []string) ([][]int, error) {
 	}
 	fields := make([][]int, len(columns))
 	for i, column := range columns {
-		if fields[i] = byName[column]; fields[i] == nil {
-			return nil, fmt.Errorf("%s has no field for column %s", t, column)
+		if fields[i] = byName[column.Name()]; fields[i] == nil {
+			return nil, fmt.Errorf("%s has no field for column %s", t, column.Name())
 		}
 	}
 	return fields, nil
 }
 
-func (s *Snapshot) assign(field reflect.Value, cell any) error {
-	if at, ok := cell.(time.Time); ok {
-		cell = at.In(s.zone)
-	}
+func assign(field reflect.Value, cell any) error {
 	list, isList := cell.([]any)
 	switch value := reflect.ValueOf(cell); {
 	case cell == nil:
 	case field.Kind() == reflect.Pointer:
 		field.Set(reflect.New(field.Type().Elem()))
-		return s.assign(field.Elem(), cell)
+		return assign(field.Elem(), cell)
 	case isList && field.Kind() == reflect.Slice:
 		field.Set(reflect.MakeSlice(field.Type(), len(list), len(list)))
 		for i, element := range list {
-			if err := s.assign(field.Index(i), element); err != nil {
+			if err := assign(field.Index(i), element); err != nil {
 				return err
 			}
 		}

@@ -1,7 +1,8 @@
 package queries
 
 import (
-	"cmp"
+	"slices"
+	"sort"
 	"time"
 )
 
@@ -21,21 +22,33 @@ type Selection struct {
 var earliestLog = time.Date(2021, 1, 1, 0, 0, 0, 0, time.UTC)
 
 func (s Selection) parameters() Args {
-	since := cmp.Or(s.Since, time.Date(1, 1, 1, 0, 0, 0, 0, time.UTC))
-	until := cmp.Or(s.Until, time.Date(9999, 12, 31, 0, 0, 0, 0, time.UTC))
-	from, to := since.AddDate(0, 0, -2), until.AddDate(0, 0, 3)
-	if from.Before(earliestLog) {
-		from = earliestLog
+	from, to := time.Time{}, time.Date(10000, 1, 1, 0, 0, 0, 0, time.UTC)
+	if !s.Since.IsZero() {
+		from = startOfDay(s.Since, s.Zone)
 	}
-	if horizon := time.Now().AddDate(1, 0, 0); to.After(horizon) {
-		to = horizon
+	if !s.Until.IsZero() {
+		to = startOfDay(s.Until.AddDate(0, 0, 1), s.Zone)
 	}
-	changes, offsets := zoneOffsets(s.Zone, from, to)
+	changes, offsets := zoneOffsets(s.Zone,
+		slices.MaxFunc([]time.Time{from, earliestLog}, time.Time.Compare),
+		slices.MinFunc([]time.Time{to, time.Now().AddDate(1, 0, 0)}, time.Time.Compare))
 	return Args{
-		"since": since.Format(time.DateOnly), "until": until.Format(time.DateOnly),
-		"zone_changes": changes, "zone_offsets": offsets,
+		"from": from, "to": to, "zone_changes": changes, "zone_offsets": offsets,
 		"tool": orNull(s.Tool), "project": orNull(s.Project),
 	}
+}
+
+// startOfDay returns the first moment of a date in zone, in UTC. It searches,
+// since in some zones midnight can be skipped or come twice.
+func startOfDay(date time.Time, zone *time.Location) time.Time {
+	const day = 24 * 60 * 60
+	midnight := time.Date(date.Year(), date.Month(), date.Day(), 0, 0, 0, 0, time.UTC).Unix()
+	first := sort.Search(2*day, func(i int) bool {
+		at := time.Unix(midnight-day+int64(i), 0)
+		_, offset := at.In(zone).Zone()
+		return at.Unix()+int64(offset) >= midnight
+	})
+	return time.Unix(midnight-day+int64(first), 0).UTC()
 }
 
 // zoneOffsets returns the zone's offsets in seconds between from and to, and the

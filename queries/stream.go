@@ -72,11 +72,11 @@ func (s *Snapshot) Adhoc(ctx context.Context, query string) (*Stream, error) {
 	if len(wanted) == 0 { // such as "show tables", or a misspelling for DuckDB to correct
 		wanted = DocumentedViews
 	}
-	var p plan
+	p := s.plan(nil)
 	for _, view := range wanted {
 		p.add(&p.views, "views", view)
 	}
-	if err := s.prepare(ctx, &p, nil); err != nil {
+	if err := s.prepare(ctx, p); err != nil {
 		return nil, err
 	}
 	for _, view := range p.views {

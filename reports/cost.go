@@ -54,19 +54,22 @@ func (s Source) Cost(ctx context.Context, selection queries.Selection, by []stri
 }
 
 func cost(ctx context.Context, snapshot *queries.Snapshot, selection queries.Selection, by ...string) (*Cost, error) {
-	rows, err := queries.All[CostRow](ctx, snapshot, "cost", queries.Args{"by": by})
+	args := queries.Args{"without_places": true}
+	for _, dimension := range by {
+		if dimension != "model" && !isPeriod(dimension) {
+			args["without_places"] = false
+		}
+		args["by_"+dimension] = true
+	}
+	parts, err := queries.All[costPart](ctx, snapshot, "cost", args)
 	if err != nil {
 		return nil, err
 	}
-	report := &Cost{Period: newPeriod(selection, snapshot), GroupBy: by, Rows: rows}
-	for i := range rows {
-		row := &rows[i]
-		row.Key = strings.Join(row.Keys, " / ")
-		slices.Sort(row.UnpricedModels)
-		slices.Sort(row.Caveats)
+	report := &Cost{Period: newPeriod(selection, snapshot), GroupBy: by, Rows: costRows(parts, by)}
+	for _, row := range report.Rows {
 		report.Total.add(row.Usage)
 	}
-	if len(rows) == 0 {
+	if len(report.Rows) == 0 {
 		report.Total.CostUSD = new(0.0)
 	}
 	report.UnpricedModels = append([]string{}, report.Total.UnpricedModels...)

@@ -1,10 +1,8 @@
 package reports
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"observer/internal/pricing"
 	"observer/queries"
@@ -13,13 +11,11 @@ import (
 // A priceList presents a price book to queries.
 type priceList struct{ book *pricing.Book }
 
-var endOfTime = time.Date(9999, 12, 31, 23, 59, 59, 0, time.UTC)
-
 func (l priceList) Rates(tariff queries.Tariff) []queries.Rate {
 	var rates []queries.Rate
 	for _, p := range l.book.Periods(pricing.Tariff(tariff)) {
 		rates = append(rates, queries.Rate{
-			Tariff: tariff, ValidFrom: p.From, ValidUntil: cmp.Or(p.Until, endOfTime),
+			From: p.From, Until: p.Until,
 
 			Input: p.Rates.Input, CacheRead: p.Rates.CacheRead, Output: p.Rates.Output,
 			CacheWrite5m: p.Rates.CacheWrite5m, CacheWrite1h: p.Rates.CacheWrite1h,

@@ -93,5 +93,8 @@ func dollars(usd float64) string {
 
 // union returns the sorted set of what is in a or b.
 func union(a, b []string) []string {
+	if len(b) == 0 {
+		return a
+	}
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }

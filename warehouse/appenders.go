@@ -1,56 +1,101 @@
 package warehouse
 
 import (
+	"cmp"
+	"context"
 	"database/sql"
 	"database/sql/driver"
 	"errors"
 	"fmt"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/duckdb/duckdb-go/v2"
 )
 
+// maxBufferedBytes is how much an appender holds before it hands its rows to
+// DuckDB, which can then write them out. Left alone it would hold 200,000 rows.
+const maxBufferedBytes = 4 << 20
+
 // appenders writes rows to any table. The first error stops all further writing.
 type appenders struct {
 	conn   *sql.Conn
-	tables map[string]*duckdb.Appender // those written to
+	tables map[string]*appender // those written to
 	err    error
+
+	flushes int
+}
+
+type appender struct {
+	*duckdb.Appender
+	rows     int
+	buffered int // bytes, roughly
 }
 
 func (a *appenders) append(table string, row ...driver.Value) {
 	if a.err != nil {
 		return
 	}
-	appender := a.tables[table]
-	if appender == nil {
-		a.err = a.conn.Raw(func(conn any) (err error) {
-			appender, err = duckdb.NewAppender(conn.(driver.Conn), "store", "main", table)
-			return err
-		})
-		if a.err != nil {
-			return
-		}
-		if a.tables == nil {
-			a.tables = make(map[string]*duckdb.Appender)
-		}
-		a.tables[table] = appender
-	}
-	if err := appender.AppendRow(row...); err != nil {
+	if err := a.appendRow(table, row); err != nil {
 		a.err = fmt.Errorf("%s: %w", table, err)
 	}
 }
 
-// flush hands the table's buffered rows to DuckDB, which can write them out.
-func (a *appenders) flush(table string) {
-	if appender := a.tables[table]; appender != nil && a.err == nil {
-		a.err = appender.Flush()
+func (a *appenders) appendRow(table string, row []driver.Value) error {
+	out := a.tables[table]
+	if out == nil {
+		out = new(appender)
+		err := a.conn.Raw(func(conn any) (err error) {
+			out.Appender, err = duckdb.NewAppender(conn.(driver.Conn), "store", "main", table)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		a.tables[table] = out
 	}
+	out.rows++
+	for _, value := range row {
+		text, _ := value.(string)
+		out.buffered += 8 + len(text)
+	}
+	if err := out.AppendRow(row...); err != nil || out.buffered < maxBufferedBytes {
+		return err
+	}
+	out.buffered = 0
+	return a.flush(out)
+}
+
+// flushesPerTrim sets how much DuckDB may cache of what a load writes.
+const flushesPerTrim = 8
+
+// flush writes out an appender's rows, and keeps a long load lean.
+func (a *appenders) flush(out *appender) error {
+	var tuning string
+	switch a.flushes++; {
+	case a.flushes == 1:
+		tuning = "set threads = 1" // with more, this thread spins while another does the insert
+	case a.flushes%flushesPerTrim == 0:
+		// Written blocks stay cached up to the memory limit. Dropping them in steps
+		// costs a fraction of what staying at a low limit does.
+		tuning = "set memory_limit = '64MB'; reset memory_limit"
+	default:
+		return out.Flush()
+	}
+	if _, err := a.conn.ExecContext(context.Background(), tuning); err != nil {
+		return err
+	}
+	return out.Flush()
 }
 
 func (a *appenders) close() error {
-	for _, appender := range a.tables {
-		a.err = errors.Join(a.err, appender.Close())
+	for _, out := range a.tables {
+		a.err = errors.Join(a.err, out.Close())
+	}
+	if a.flushes > 0 {
+		_, err := a.conn.ExecContext(context.Background(), "reset threads")
+		a.err = cmp.Or(a.err, err)
 	}
 	return a.err
 }
@@ -59,6 +104,9 @@ func (a *appenders) close() error {
 func text[S ~string](s S) driver.Value {
 	if s == "" {
 		return nil
+	}
+	if utf8.ValidString(string(s)) {
+		return string(s)
 	}
 	return strings.ToValidUTF8(string(s), "\uFFFD")
 }

@@ -3,6 +3,7 @@ package warehouse
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"time"
@@ -13,7 +14,7 @@ import (
 // A commit has a fixed cost, so a load takes batches for as long as it may.
 const (
 	maxLoadTime = 2 * time.Second        // bounds the work that a crash can lose
-	minLoadTime = 200 * time.Millisecond // how long it goes on while another process waits
+	minLoadTime = 100 * time.Millisecond // how long it goes on while another process waits
 )
 
 // Load stores batches until the channel is closed. Each is committed together
@@ -36,7 +37,6 @@ func loadSome(ctx context.Context, h *hold, first *event.Batch, batches <-chan *
 	if err != nil {
 		return err
 	}
-	began := time.Now()
 	check := time.NewTicker(minLoadTime)
 	defer check.Stop()
 
@@ -49,7 +49,7 @@ func loadSome(ctx context.Context, h *hold, first *event.Batch, batches <-chan *
 				l.add(batch)
 			}
 		case <-check.C:
-			open = time.Since(began) < maxLoadTime && !h.lock.contended()
+			open = time.Since(h.began) < maxLoadTime && !h.lock.contended()
 		}
 	}
 	l.addSummaries()
@@ -67,19 +67,20 @@ type load struct {
 	// These are written once, at the end, as they last stood.
 	cursors map[event.SourceID]*event.Cursor
 	folders map[string]event.Folder
-	scopes  map[event.Scope]uint64
+	scopes  dimension[event.Scope]
+	tariffs dimension[tariff]
 
-	lastScope   event.Scope // spares most events the map
-	lastScopeID uint64
-	hasAgents   bool
+	row       []driver.Value // reused; begins with the batch's load, source and pass
+	hasAgents bool
 }
 
 func beginLoad(ctx context.Context, conn *sql.Conn) (*load, error) {
 	l := &load{
-		appenders: appenders{conn: conn},
+		appenders: appenders{conn: conn, tables: make(map[string]*appender)},
 		cursors:   make(map[event.SourceID]*event.Cursor),
 		folders:   make(map[string]event.Folder),
-		scopes:    make(map[event.Scope]uint64),
+		scopes:    newDimension(scopeID),
+		tariffs:   newDimension(tariff.id),
 	}
 	const next = "select 1 + greatest(0, (select max(load) from sources), (select max(load) from folders))"
 	return l, conn.QueryRowContext(ctx, next).Scan(&l.number)

@@ -25,23 +25,21 @@ func migrations() []string {
 // Attaching for writing can change a file, so it is looked at read-only first.
 func (s *Store) prepare(ctx context.Context, conn *sql.Conn) error {
 	if s.absent() {
-		return s.create(ctx, conn)
-	}
-	var version int
-	err := s.attached(ctx, conn, reading, func(h *hold) (err error) {
-		version, err = s.version(ctx, h.conn)
-		return err
-	})
-	if err != nil || version == len(migrations()) {
-		return err
-	}
-	return s.attached(ctx, conn, writing, func(h *hold) error {
-		version, err := s.version(ctx, h.conn) // another process may have been first
-		if err != nil {
+		if err := s.create(ctx, conn); err != nil {
 			return err
 		}
-		return migrate(ctx, h.conn, version)
-	})
+	}
+	h, err := s.take(ctx, conn, reading)
+	if err != nil {
+		return err
+	}
+	if s.linger(h); h.version == len(migrations()) {
+		return nil
+	}
+	if h, err = s.take(ctx, conn, writing); err != nil {
+		return err
+	}
+	return errors.Join(migrate(ctx, conn, h.version), h.release())
 }
 
 func (s *Store) absent() bool {
@@ -66,7 +64,10 @@ func (s *Store) create(ctx context.Context, conn *sql.Conn) error {
 			return err
 		}
 	}
-	if err := s.attach(ctx, conn, draft, writing, func() error { return migrate(ctx, conn, 0) }); err != nil {
+	if err := s.attach(ctx, conn, draft, writing); err != nil {
+		return err
+	}
+	if err := errors.Join(migrate(ctx, conn, 0), detach(conn)); err != nil {
 		return err
 	}
 	return os.Rename(draft, s.path)

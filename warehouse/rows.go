@@ -13,6 +13,7 @@ import (
 // This file maps events to rows. Values are in the order of the tables' columns.
 
 func (l *load) add(b *event.Batch) {
+	defer b.Release()
 	for _, folder := range b.Folders {
 		l.folders[folder.Path] = folder
 	}
@@ -20,28 +21,29 @@ func (l *load) add(b *event.Batch) {
 		return
 	}
 	l.cursors[b.Cursor.Source] = b.Cursor
+	l.row = append(l.row[:0], l.number, uint64(b.Cursor.Source), b.Cursor.Pass)
 	for i := range b.Turns {
-		l.turn(b.Cursor, &b.Turns[i])
+		l.turn(&b.Turns[i])
 	}
 	for i := range b.Bills {
-		l.bill(b.Cursor, &b.Bills[i])
+		l.bill(&b.Bills[i])
 	}
 	for i := range b.Actions {
-		l.action(b.Cursor, &b.Actions[i])
+		l.action(&b.Actions[i])
 	}
 	for _, m := range b.Messages {
-		l.event("message_rows", b.Cursor, m.Origin, xxh3.HashStringSeed(m.ID, m.Text.Hash), 0,
+		l.event("message_rows", m.Origin, xxh3.HashStringSeed(m.ID, m.Text.Hash), 0,
 			nonZero(hash(m.TurnID)), text(m.Role), m.Text.Hash, m.Text.Bytes)
 	}
 	for _, m := range b.Markers {
-		l.marker(b.Cursor, m)
+		l.marker(m)
 	}
 	for _, s := range b.Sessions {
-		l.event("session_rows", b.Cursor, s.Origin, hash(s.Session, s.Title, s.Version, s.ForkedFrom), 0,
+		l.event("session_rows", s.Origin, hash(s.Session, s.Title, s.Version, s.ForkedFrom), 0,
 			text(s.Title), text(s.Version), text(s.ForkedFrom))
 	}
 	for _, a := range b.Agents {
-		l.event("agent_rows", b.Cursor, a.Origin, hash(a.AgentID, a.ParentID, a.CallID, a.Type, a.Description), 0,
+		l.event("agent_rows", a.Origin, hash(a.AgentID, a.ParentID, a.CallID, a.Type, a.Description), 0,
 			text(a.AgentID), text(a.ParentID), text(a.CallID), text(a.Type), text(a.Description))
 	}
 	for _, skip := range b.Skips {
@@ -52,21 +54,21 @@ func (l *load) add(b *event.Batch) {
 	}
 }
 
-func (l *load) turn(cursor *event.Cursor, t *event.Turn) {
-	l.event("turn_rows", cursor, t.Origin, hash(t.ID), t.Total()+t.WebSearches,
-		text(t.ResponseID), text(cmp.Or(t.Model, "unknown")), text(t.BilledAs), text(t.Tier), text(t.Region), text(t.Purpose),
+func (l *load) turn(t *event.Turn) {
+	l.event("turn_rows", t.Origin, hash(t.ID), t.Total()+t.WebSearches,
+		text(t.ResponseID), l.tariffs.id(tariff{t.Model, t.BilledAs, t.Tier, t.Region}), string(cmp.Or(t.Purpose, "conversation")),
 		t.Input, t.CacheRead, t.CacheWrite5m, t.CacheWrite1h, t.Output, t.Reasoning, t.WebSearches, t.Refused)
 }
 
-func (l *load) bill(cursor *event.Cursor, b *event.Bill) {
-	l.event("bill_rows", cursor, b.Origin, hash(b.ReadingID, b.Model), b.Total(),
-		hash(b.ReadingID), b.TakenAt, text(b.Fork.Parent), moment(b.Fork.CopiedTo), moment(b.Fork.OwnWorkAt), text(cmp.Or(b.Model, "unknown")),
+func (l *load) bill(b *event.Bill) {
+	l.event("bill_rows", b.Origin, hash(b.ReadingID, b.Model), b.Total(),
+		hash(b.ReadingID), b.TakenAt, text(b.Fork.Parent), moment(b.Fork.CopiedTo), moment(b.Fork.OwnWorkAt), l.tariffs.id(tariff{model: b.Model}),
 		b.Input, b.CacheRead, b.CacheWrite5m, b.CacheWrite1h, b.Output, b.Reasoning, b.WebSearches)
 }
 
-func (l *load) action(cursor *event.Cursor, a *event.Action) {
+func (l *load) action(a *event.Action) {
 	var quality int64
-	var moreTargets, exitCode, duration, position, resultHash, resultBytes driver.Value
+	var exitCode, duration, position, resultHash, resultBytes driver.Value
 	if a.TurnID != "" {
 		quality++
 	}
@@ -75,28 +77,25 @@ func (l *load) action(cursor *event.Cursor, a *event.Action) {
 		duration, position, resultHash, resultBytes = a.Duration.Milliseconds(), a.ResultPosition, a.Output.Hash, a.Output.Bytes
 	}
 	if a.ExitCode != nil {
-		exitCode = *a.ExitCode
+		exitCode = int32(*a.ExitCode) // as Windows, whose codes are unsigned, shows them
 	}
-	if len(a.MoreTargets) > 0 {
-		moreTargets = a.MoreTargets
-	}
-	l.event("action_rows", cursor, a.Origin, hash(a.ID), quality,
-		text(a.CallID), nonZero(hash(a.TurnID)), text(a.Name), text(a.Kind), text(a.Target), moreTargets, text(a.Detail),
-		nonZero(a.FirstLine), nonZero(a.LastLine), nonZero(a.InputHash),
+	l.event("action_rows", a.Origin, hash(a.ID), quality,
+		text(a.CallID), nonZero(hash(a.TurnID)), text(a.Name), text(a.Kind), text(a.Target), text(cmp.Or(a.Detail, strings.Join(a.MoreTargets, "\n"))),
+		a.FirstLine, a.LastLine, a.InputHash,
 		text(a.Status), exitCode, duration, position, resultHash, resultBytes)
 }
 
-func (l *load) marker(cursor *event.Cursor, m event.Marker) {
+func (l *load) marker(m event.Marker) {
 	var used driver.Value
 	if m.Kind == event.RateLimit {
 		used = m.UsedPercent
 	}
-	l.event("marker_rows", cursor, m.Origin, hash(m.ID, string(m.Kind)), 0,
+	l.event("marker_rows", m.Origin, hash(m.ID, string(m.Kind)), 0,
 		text(m.Kind), text(m.Label), text(m.Detail), nonZero(m.Tokens), used, nonZero(m.WindowMinutes), moment(m.ResetsAt))
 }
 
 // event appends a row: the columns that all events have, and then its own.
-func (l *load) event(table string, cursor *event.Cursor, origin event.Origin, key uint64, quality int64, own ...driver.Value) {
+func (l *load) event(table string, origin event.Origin, key uint64, quality int64, own ...driver.Value) {
 	var distance int32
 	if origin.Agent != "" {
 		distance++
@@ -104,24 +103,46 @@ func (l *load) event(table string, cursor *event.Cursor, origin event.Origin, ke
 	if origin.Replay {
 		distance += 2
 	}
-	row := append(make([]driver.Value, 0, 32),
-		key, l.number, uint64(cursor.Source), cursor.Pass, true, quality, distance, l.scopeID(origin.Scope), origin.At, origin.Position)
-	l.append(table, append(row, own...)...)
+	l.row = append(append(l.row[:3], key, true, quality, distance, l.scopes.id(origin.Scope), origin.At, origin.Position), own...)
+	l.append(table, l.row...)
 }
 
-func (l *load) scopeID(scope event.Scope) uint64 {
-	if scope != l.lastScope || l.lastScopeID == 0 {
-		l.lastScope, l.lastScopeID = scope, hash(scope.Tool, scope.Session, scope.Agent, scope.Folder, scope.Branch)
-		l.scopes[scope] = l.lastScopeID
+// A tariff is a row of the table of that name.
+type tariff struct{ model, billedAs, tier, region string }
+
+func (t tariff) id() uint64 { return hash(t.model, t.billedAs, t.tier, t.region) }
+
+func scopeID(s event.Scope) uint64 { return hash(s.Tool, s.Session, s.Agent, s.Folder, s.Branch) }
+
+// A dimension collects the distinct values that a load's events refer to by id.
+type dimension[T comparable] struct {
+	identify func(T) uint64
+	ids      map[T]uint64
+
+	last   T // most events have the same value as the one before
+	lastID driver.Value
+}
+
+func newDimension[T comparable](identify func(T) uint64) dimension[T] {
+	return dimension[T]{identify: identify, ids: make(map[T]uint64)}
+}
+
+func (d *dimension[T]) id(value T) driver.Value {
+	if value != d.last || d.lastID == nil {
+		id := d.identify(value)
+		d.last, d.lastID, d.ids[value] = value, id, id
 	}
-	return l.lastScopeID
+	return d.lastID
 }
 
 // addSummaries appends the rows that are written once per load.
 func (l *load) addSummaries() {
-	for scope, id := range l.scopes {
+	for scope, id := range l.scopes.ids {
 		l.hasAgents = l.hasAgents || scope.Agent != ""
 		l.append("scopes", id, l.number, text(scope.Tool), text(scope.Session), text(scope.Agent), nonZero(hash(scope.Folder)), text(scope.Branch))
+	}
+	for t, id := range l.tariffs.ids {
+		l.append("tariffs", id, l.number, text(cmp.Or(t.model, "unknown")), text(t.billedAs), text(t.tier), text(t.region))
 	}
 	for _, f := range l.folders {
 		l.append("folders", hash(f.Path), l.number, text(f.Path), text(f.Project), f.InRepo, text(f.Remote))

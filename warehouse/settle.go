@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"embed"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -13,7 +14,7 @@ var statements embed.FS
 
 var (
 	// Rows of these tables replace the earlier row with their id.
-	replacedTables = []string{"sources", "folders", "scopes", "texts"}
+	replacedTables = []string{"sources", "folders", "scopes", "tariffs", "texts"}
 
 	// Rows of these compete with the others that have their key.
 	eventTables = []string{"turn_rows", "bill_rows", "action_rows", "message_rows", "marker_rows", "session_rows", "agent_rows"}
@@ -26,14 +27,16 @@ const maxAgentDepth = 16
 // stored, so that reports need only look at the rows that count.
 func (l *load) settle(ctx context.Context) error {
 	load := sql.Named("load", l.number)
-	for name, tables := range map[string][]string{"replace": replacedTables, "settle": eventTables} {
-		for _, table := range tables {
-			if l.tables[table] == nil {
-				continue
-			}
-			if _, err := l.run(ctx, name, table, load); err != nil {
-				return err
-			}
+	for table := range l.tables {
+		var err error
+		switch {
+		case slices.Contains(replacedTables, table):
+			_, err = l.run(ctx, "replace", table, load)
+		case slices.Contains(eventTables, table):
+			err = l.settleEvents(ctx, table)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	if _, err := l.run(ctx, "clear_skips", ""); err != nil {
@@ -49,6 +52,21 @@ func (l *load) settle(ctx context.Context) error {
 		}
 	}
 	return l.deriveSideCalls(ctx)
+}
+
+// fewRows is how many rows a load may add to a table for it to be likely that none is a copy.
+const fewRows = 5000
+
+func (l *load) settleEvents(ctx context.Context, table string) error {
+	load := sql.Named("load", l.number)
+	if l.tables[table].rows < fewRows { // asking costs a fifth of what the rule takes to plan
+		var contested bool
+		if err := l.conn.QueryRowContext(ctx, statement("contested", table), load).Scan(&contested); err != nil || !contested {
+			return err
+		}
+	}
+	_, err := l.run(ctx, "settle", table, load)
+	return err
 }
 
 func (l *load) deriveSideCalls(ctx context.Context) error {

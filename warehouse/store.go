@@ -9,14 +9,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
-	"net/url"
-	"os"
-	"strings"
 	"sync"
 	"time"
-
-	"github.com/duckdb/duckdb-go/v2"
 )
 
 // Options adjust a Store.
@@ -35,56 +29,36 @@ type Store struct {
 	options Options
 	engine  func() (*engine, error)
 
-	// turn is held by the goroutine that uses the engine, and guards the rest.
-	turn     chan struct{}
-	verified bool // whether the file has been seen to be ours
-}
-
-// An engine is a DuckDB instance with its one connection.
-type engine struct {
-	db   *sql.DB
-	conn *sql.Conn
+	// inUse is filled by the goroutine that has the engine, and guards the rest.
+	inUse     chan struct{}
+	verified  bool  // whether the file has been seen to be ours
+	lingering *hold // kept from the last read, or nil
 }
 
 // Open returns the store at path, which is created when it is first used. The
 // engine starts in the background, so open it before doing other work.
 func Open(path string, options Options) *Store {
-	s := &Store{path: path, options: options, turn: make(chan struct{}, 1)}
+	s := &Store{path: path, options: options, inUse: make(chan struct{}, 1)}
 	s.engine = sync.OnceValues(func() (*engine, error) { return startEngine(path) })
 	go s.engine() //nolint:errcheck // whoever needs the engine gets the error
 	return s
 }
 
-func startEngine(path string) (*engine, error) {
-	settings := url.Values{
-		"autoinstall_known_extensions": {"false"},
-		"autoload_known_extensions":    {"false"},
-		"allow_persistent_secrets":     {"false"},
-		"temp_directory":               {fmt.Sprintf("%s.tmp-%d", path, os.Getpid())},
-	}
-	connector, err := duckdb.NewConnector("?"+settings.Encode(), nil)
-	if err != nil {
-		return nil, fmt.Errorf("start DuckDB: %w", err)
-	}
-	db := sql.OpenDB(connector)
-	conn, err := db.Conn(context.Background())
-	if err != nil {
-		return nil, errors.Join(fmt.Errorf("start DuckDB: %w", err), db.Close())
-	}
-	return &engine{db, conn}, nil
-}
-
 // Path returns the file's path.
 func (s *Store) Path() string { return s.path }
 
-// Close stops the engine. The file itself is closed after each use.
+// Close lets go of the file and stops the engine.
 func (s *Store) Close() error {
 	e, err := s.engine()
 	if err != nil {
 		return nil //nolint:nilerr // there is nothing to stop, and users of the store were told
 	}
-	return errors.Join(e.conn.Close(), e.db.Close())
+	return s.Scratch(context.Background(), func(*sql.Conn) error { return e.stop() })
 }
+
+// Abandon is Close for a process that is about to exit. All is committed
+// already, and taking the engine apart would add a tenth to a quick report.
+func (s *Store) Abandon() error { return removeSpillFolder(s.path) }
 
 // Read calls use with the store attached read-only. Writers wait until it
 // returns, so use must not block on anything else.
@@ -95,9 +69,18 @@ func (s *Store) Read(ctx context.Context, use func(*sql.Conn) error) error {
 // Scratch calls use with no file attached, and so only temporary tables to read.
 // Other processes do not wait for it.
 func (s *Store) Scratch(ctx context.Context, use func(*sql.Conn) error) error {
+	return s.withEngine(ctx, func(conn *sql.Conn) error {
+		if err := s.stopLingering(); err != nil {
+			return err
+		}
+		return use(conn)
+	})
+}
+
+func (s *Store) withEngine(ctx context.Context, use func(*sql.Conn) error) error {
 	select {
-	case s.turn <- struct{}{}:
-		defer func() { <-s.turn }()
+	case s.inUse <- struct{}{}:
+		defer func() { <-s.inUse }()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
@@ -109,97 +92,51 @@ func (s *Store) Scratch(ctx context.Context, use func(*sql.Conn) error) error {
 	return use(e.conn)
 }
 
-// Seal cuts the engine off from all files but the one attached, for good, so
-// that it can be given SQL from a user.
-func Seal(ctx context.Context, conn *sql.Conn) error {
-	_, err := conn.ExecContext(ctx, "set TimeZone = 'UTC'; set enable_external_access = false; set allowed_configs = ['schema', 'search_path']; set lock_configuration = true")
-	return err
-}
-
-// An access is what a process means to do with the file.
-type access bool
-
-const (
-	reading access = false
-	writing access = true
-)
-
-// A hold is one turn with the file attached.
-type hold struct {
-	conn *sql.Conn
-	lock *turnLock
-}
+// lingerTime is how long after it began a reader's turn serves further reads.
+// They come in bursts, such as a catch-up and then a report.
+const lingerTime = 40 * time.Millisecond
 
 // acquire is the one way to the file: it waits for this process's turn, makes
 // sure that the file is ours and up to date, and calls use with it attached.
 func (s *Store) acquire(ctx context.Context, mode access, use func(*hold) error) error {
-	return s.Scratch(ctx, func(conn *sql.Conn) error {
+	return s.withEngine(ctx, func(conn *sql.Conn) error {
 		if !s.verified {
 			if err := s.prepare(ctx, conn); err != nil {
 				return err
 			}
 			s.verified = true
 		}
-		return s.attached(ctx, conn, mode, func(h *hold) error {
-			// A newer observer may have upgraded the file since this process's last turn.
-			if _, err := s.version(ctx, conn); err != nil {
-				return err
-			}
+		if h := s.lingering; h != nil && mode == reading && time.Since(h.began) < lingerTime {
 			return use(h)
-		})
+		}
+		h, err := s.take(ctx, conn, mode)
+		if err != nil {
+			return err
+		}
+		if mode == writing {
+			return errors.Join(use(h), h.release())
+		}
+		s.linger(h)
+		return use(h)
 	})
 }
 
-// attached calls use with the lock held and the file attached.
-func (s *Store) attached(ctx context.Context, conn *sql.Conn, mode access, use func(*hold) error) error {
-	lock := newTurnLock(s.path, s.options)
-	release, err := lock.take(ctx, mode)
-	if err != nil {
-		return err
-	}
-	defer release()
-	return s.attach(ctx, conn, s.path, mode, func() error { return use(&hold{conn, lock}) })
+// linger keeps a reader's turn until lingerTime is up and the engine is idle.
+func (s *Store) linger(h *hold) {
+	s.lingering = h
+	time.AfterFunc(lingerTime, func() {
+		s.inUse <- struct{}{}
+		defer func() { <-s.inUse }()
+		if s.lingering == h {
+			_ = s.stopLingering() // nothing was written, and the next attach reports a lasting fault
+		}
+	})
 }
 
-// rowGroupRows is small, so that a load flushes its rows as it goes, and a
-// commit of a few rows rewrites little.
-const rowGroupRows = 16384
-
-// attach calls use with the file at path as the connection's database.
-func (s *Store) attach(ctx context.Context, conn *sql.Conn, path string, mode access, use func() error) (err error) {
-	statement := fmt.Sprintf("attach '%s' as store (type duckdb, read_only %t, row_group_size %d)",
-		strings.ReplaceAll(path, "'", "''"), mode == reading, rowGroupRows)
-	// Attaching and detaching are never interrupted, so that they always pair up.
-	steady := context.WithoutCancel(ctx)
-	for began, told := time.Now(), false; ; time.Sleep(50 * time.Millisecond) {
-		if _, err = conn.ExecContext(steady, statement); err == nil {
-			break
-		}
-		// A program that knows nothing of our turns, such as DuckDB's shell, has the file.
-		if !strings.Contains(err.Error(), "Could not set lock") {
-			return s.unusable(err)
-		}
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if !told && s.options.Waiting != nil && time.Since(began) > longWait {
-			told = true
-			s.options.Waiting("another program (" + err.Error() + ")")
-		}
+func (s *Store) stopLingering() error {
+	h := s.lingering
+	if s.lingering = nil; h == nil {
+		return nil
 	}
-	defer func() {
-		if _, detachErr := conn.ExecContext(steady, "use memory; detach store"); detachErr != nil && err == nil {
-			err = fmt.Errorf("close %s: %w", s.path, detachErr)
-		}
-	}()
-	if _, err := conn.ExecContext(steady, "use store"); err != nil {
-		return err
-	}
-	return use()
-}
-
-// unusable explains a file that DuckDB cannot open.
-func (s *Store) unusable(cause error) error {
-	return fmt.Errorf("cannot open the store %s: %w\nIt has not been changed. If it is damaged, restore a backup, "+
-		"or move it aside and run `observer scan` to rebuild it from the logs that still exist", s.path, cause)
+	return h.release()
 }

@@ -17,6 +17,7 @@ import (
 type app struct {
 	*process
 	command    string // set once it has started
+	exitsAfter bool   // whether the process ends with this command
 	homeFlag   string
 	configFlag string
 
@@ -71,10 +72,14 @@ func (a *app) open() error {
 }
 
 func (a *app) close() error {
-	if a.store == nil {
+	switch {
+	case a.store == nil:
 		return nil
+	case a.exitsAfter:
+		return a.store.Abandon()
+	default:
+		return a.store.Close()
 	}
-	return a.store.Close()
 }
 
 // scanner returns a scanner into the open store.

@@ -64,7 +64,7 @@ func runDemo(ctx context.Context, a *app, opts demoOptions, args []string) (err 
 		defer a.notef("That was a made-up history. Try `observer demo export xlsx`, or `observer cost` for your own.")
 	}
 	for _, command := range commands {
-		if _, err := execute(ctx, a.process, slices.Concat([]string{"--home", home}, command)); err != nil {
+		if _, err := execute(ctx, &app{process: a.process}, slices.Concat([]string{"--home", home}, command)); err != nil {
 			return err
 		}
 		if len(args) == 0 {

@@ -46,7 +46,7 @@ func usageErrorf(format string, args ...any) error { return usageError{fmt.Error
 
 // run runs a command line, and is the one place where errors become exit codes.
 func run(ctx context.Context, p *process, args []string) int {
-	cmd, err := execute(ctx, p, args)
+	cmd, err := execute(ctx, &app{process: p, exitsAfter: true}, args)
 	if err == nil {
 		return 0
 	}
@@ -66,8 +66,7 @@ func run(ctx context.Context, p *process, args []string) int {
 
 // execute runs the command that args name, and returns it. Whatever goes wrong
 // before that command starts is a usage error.
-func execute(ctx context.Context, p *process, args []string) (*cobra.Command, error) {
-	a := &app{process: p}
+func execute(ctx context.Context, a *app, args []string) (*cobra.Command, error) {
 	root := newRootCommand(a)
 	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
 	cmd, err := root.ExecuteContextC(ctx)

@@ -48,7 +48,7 @@ type Action struct {
 type Operation struct {
 	Kind        ActionKind
 	Target      string
-	MoreTargets []string // further files of a call on several
+	MoreTargets []string // further files of a change to several; such a change has no Detail
 	Detail      string   // the command behind a read, or the folder of a search
 	FirstLine   int64    // of a partial read, counted from 1; zero is the start
 	LastLine    int64    // zero is the end

@@ -1,5 +1,7 @@
 package event
 
+import "sync"
+
 // A Batch is what one stretch of a source held, with the cursor after it.
 // It is stored whole or not at all.
 type Batch struct {
@@ -15,6 +17,18 @@ type Batch struct {
 	Markers  []Marker
 	Texts    []Text
 	Skips    []Skip
+}
+
+var batches = sync.Pool{New: func() any { return new(Batch) }}
+
+// NewBatch returns an empty batch.
+func NewBatch() *Batch { return batches.Get().(*Batch) }
+
+// Release lets b's memory be used again. Only its cursor stays valid.
+func (b *Batch) Release() {
+	clear(b.Texts)
+	*b = Batch{Turns: b.Turns[:0], Actions: b.Actions[:0], Messages: b.Messages[:0], Texts: b.Texts[:0]}
+	batches.Put(b)
 }
 
 // A SourceID identifies a file by its path.

@@ -1,4 +1,3 @@
--- One row per model, tier and region in the store, with when it was used.
-select model, tier, region, min(occurred_at) as first_at, max(occurred_at) as last_at
-from turn_rows
-group by model, tier, region
+-- One row per tariff in the store, each with the span of all turns.
+select id::varchar as tariff_id, model, tier, region, first_at, last_at
+from tariffs, (select min(occurred_at) as first_at, max(occurred_at) as last_at from turn_rows)

@@ -1,7 +1,7 @@
 -- One row per tool call.
 select
     occurred_at, local_day(occurred_at) as day, tool, project, branch, session_id, agent_id,
-    name, kind, target, more_targets, detail, first_line, last_line,
+    name, kind, target, detail, nullif(first_line, 0) as first_line, nullif(last_line, 0) as last_line,
     status, exit_code, duration_ms, result_bytes, result_hash, texts.text as excerpt, call_id, turn_key
 from action_rows
 join places using (scope_id)

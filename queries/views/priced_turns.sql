@@ -3,12 +3,12 @@
 -- It is a decimal, so that a sum is the same in whatever order it is added up.
 select
     key as turn_key, scope_id, source_id, position, occurred_at, response_id,
-    turn_rows.model, turn_rows.tier, turn_rows.region, coalesce(purpose, 'conversation') as purpose,
-    (purpose is distinct from 'side')::bigint as turns,
+    model, tier, region, purpose,
+    (purpose <> 'side')::bigint as turns,
     input_tokens, cache_read_tokens, cache_write_5m_tokens, cache_write_1h_tokens, output_tokens, reasoning_tokens, web_searches,
     input_tokens + cache_read_tokens + cache_write_5m_tokens + cache_write_1h_tokens as prompt_tokens,
     -- Only one call's prompt can be long, never a sum of calls.
-    coalesce(prompt_tokens > long_above_tokens and purpose is distinct from 'side', false) as is_long_context,
+    coalesce(prompt_tokens > long_above_tokens and purpose <> 'side', false) as is_long_context,
     try_cast(
         case
             when is_refusal and output_tokens = 0 and refusals_free then 0
@@ -29,9 +29,5 @@ select
     ) as cost_usd,
     caveat as price_caveat
 from turn_rows
-left join rates
-    on rates.model = turn_rows.model
-    and rates.tier is not distinct from turn_rows.tier
-    and rates.region is not distinct from turn_rows.region
-    and occurred_at >= valid_from and occurred_at < valid_until
-where counts
+join rates using (tariff_id)
+where counts and occurred_at >= valid_from and occurred_at < valid_until

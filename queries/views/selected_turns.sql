@@ -1,4 +1,6 @@
--- One row per selected turn, with its place and local day.
-select *, local_day(occurred_at) as day
-from priced_turns join selected_places using (scope_id)
-where in_period(occurred_at) and ($models is null or list_contains($models, model))
+-- One row per selected turn, with its place.
+select *
+from priced_turns
+{{if or .tool .project (not .without_places)}}join selected_places using (scope_id){{end}}
+where occurred_at >= $from and occurred_at < $to
+    {{if .models}}and list_contains($models, model){{end}}

@@ -1,5 +1,6 @@
 -- Keys and ids of type ubigint are 64-bit hashes. Times are UTC.
 -- There are no primary keys or indexes: they would make a load 2.5 times as dear.
+-- Large tables name their compression, which spares a load the search for the best.
 -- Every row has the number of the load (transaction) that wrote it.
 
 create table observer_schema (version integer not null);
@@ -50,10 +51,20 @@ create table scopes (
     branch varchar
 );
 
--- One row per distinct prompt, reply or output, scrubbed and cut to size.
-create table texts (
+-- One row per way that calls were billed.
+create table tariffs (
     id ubigint not null,
     load integer not null,
+    model varchar not null,
+    billed_as varchar,
+    tier varchar,
+    region varchar
+);
+
+-- One row per distinct prompt, reply or output, scrubbed and cut to size.
+create table texts (
+    id ubigint using compression uncompressed,
+    load integer using compression rle,
     text varchar using compression uncompressed
 );
 
@@ -67,38 +78,39 @@ create table texts (
 --   position   where in the source
 
 create table turn_rows (
-    key ubigint not null, load integer not null, source_id ubigint not null, pass integer not null,
-    counts boolean not null, quality bigint not null, distance integer not null,
-    scope_id ubigint not null, occurred_at timestamp not null, position bigint not null,
+    load integer using compression rle, source_id ubigint using compression rle, pass integer using compression rle,
+    key ubigint using compression uncompressed, counts boolean,
+    quality bigint using compression uncompressed, distance utinyint using compression rle,
+    scope_id ubigint using compression rle, occurred_at timestamp using compression uncompressed,
+    position bigint using compression uncompressed,
 
     response_id varchar using compression uncompressed,
-    model varchar,
-    billed_as varchar,
-    tier varchar,
-    region varchar,
-    purpose varchar,
-    input_tokens bigint,
-    cache_read_tokens bigint,
-    cache_write_5m_tokens bigint,
-    cache_write_1h_tokens bigint,
-    output_tokens bigint,
-    reasoning_tokens bigint,
-    web_searches bigint,
+    tariff_id ubigint using compression rle,
+    purpose enum ('conversation', 'compaction', 'advisor', 'helper', 'side'),
+    input_tokens bigint using compression bitpacking,
+    cache_read_tokens bigint using compression bitpacking,
+    cache_write_5m_tokens bigint using compression bitpacking,
+    cache_write_1h_tokens bigint using compression bitpacking,
+    output_tokens bigint using compression bitpacking,
+    reasoning_tokens bigint using compression bitpacking,
+    web_searches bigint using compression rle,
     is_refusal boolean
 );
 
 -- A row per model in each reading of a session's running total.
 create table bill_rows (
-    key ubigint not null, load integer not null, source_id ubigint not null, pass integer not null,
-    counts boolean not null, quality bigint not null, distance integer not null,
-    scope_id ubigint not null, occurred_at timestamp not null, position bigint not null,
+    load integer using compression rle, source_id ubigint using compression rle, pass integer using compression rle,
+    key ubigint using compression uncompressed, counts boolean,
+    quality bigint using compression uncompressed, distance utinyint using compression rle,
+    scope_id ubigint using compression rle, occurred_at timestamp using compression uncompressed,
+    position bigint using compression uncompressed,
 
     reading_key ubigint,
     taken_at timestamp,
     fork_parent varchar,
     fork_copied_to timestamp,
     fork_own_work_at timestamp,
-    model varchar,
+    tariff_id ubigint,
     input_tokens bigint,
     cache_read_tokens bigint,
     cache_write_5m_tokens bigint,
@@ -109,43 +121,48 @@ create table bill_rows (
 );
 
 create table action_rows (
-    key ubigint not null, load integer not null, source_id ubigint not null, pass integer not null,
-    counts boolean not null, quality bigint not null, distance integer not null,
-    scope_id ubigint not null, occurred_at timestamp not null, position bigint not null,
+    load integer using compression rle, source_id ubigint using compression rle, pass integer using compression rle,
+    key ubigint using compression uncompressed, counts boolean,
+    quality bigint using compression uncompressed, distance utinyint using compression rle,
+    scope_id ubigint using compression rle, occurred_at timestamp using compression uncompressed,
+    position bigint using compression uncompressed,
 
     call_id varchar using compression uncompressed,
-    turn_key ubigint,
+    turn_key ubigint using compression uncompressed,
     name varchar,
-    kind varchar,
+    kind enum ('read', 'edit', 'write', 'command', 'search', 'web', 'mcp', 'spawn', 'other'),
     target varchar,
-    more_targets varchar[],
     detail varchar,
-    first_line bigint,
-    last_line bigint,
-    input_hash ubigint,
-    status varchar,
-    exit_code bigint,
-    duration_ms bigint,
-    result_position bigint,
-    result_hash ubigint,
-    result_bytes bigint
+    first_line bigint using compression rle, -- 0 is the start
+    last_line bigint using compression rle, -- 0 is the end
+    input_hash ubigint using compression uncompressed,
+    status enum ('ok', 'failed'),
+    exit_code integer using compression uncompressed,
+    duration_ms bigint using compression uncompressed,
+    result_position bigint using compression uncompressed,
+    result_hash ubigint using compression uncompressed,
+    result_bytes integer using compression uncompressed
 );
 
 create table message_rows (
-    key ubigint not null, load integer not null, source_id ubigint not null, pass integer not null,
-    counts boolean not null, quality bigint not null, distance integer not null,
-    scope_id ubigint not null, occurred_at timestamp not null, position bigint not null,
+    load integer using compression rle, source_id ubigint using compression rle, pass integer using compression rle,
+    key ubigint using compression uncompressed, counts boolean,
+    quality bigint using compression uncompressed, distance utinyint using compression rle,
+    scope_id ubigint using compression rle, occurred_at timestamp using compression uncompressed,
+    position bigint using compression uncompressed,
 
-    turn_key ubigint,
-    role varchar,
-    text_hash ubigint,
-    text_bytes bigint
+    turn_key ubigint using compression uncompressed,
+    role enum ('prompt', 'reply', 'context'),
+    text_hash ubigint using compression uncompressed,
+    text_bytes integer using compression uncompressed
 );
 
 create table marker_rows (
-    key ubigint not null, load integer not null, source_id ubigint not null, pass integer not null,
-    counts boolean not null, quality bigint not null, distance integer not null,
-    scope_id ubigint not null, occurred_at timestamp not null, position bigint not null,
+    load integer using compression rle, source_id ubigint using compression rle, pass integer using compression rle,
+    key ubigint using compression uncompressed, counts boolean,
+    quality bigint using compression uncompressed, distance utinyint using compression rle,
+    scope_id ubigint using compression rle, occurred_at timestamp using compression uncompressed,
+    position bigint using compression uncompressed,
 
     kind varchar,
     label varchar,
@@ -158,9 +175,11 @@ create table marker_rows (
 
 -- Facts about sessions and subagents come piecemeal; a null is "not said here".
 create table session_rows (
-    key ubigint not null, load integer not null, source_id ubigint not null, pass integer not null,
-    counts boolean not null, quality bigint not null, distance integer not null,
-    scope_id ubigint not null, occurred_at timestamp not null, position bigint not null,
+    load integer using compression rle, source_id ubigint using compression rle, pass integer using compression rle,
+    key ubigint using compression uncompressed, counts boolean,
+    quality bigint using compression uncompressed, distance utinyint using compression rle,
+    scope_id ubigint using compression rle, occurred_at timestamp using compression uncompressed,
+    position bigint using compression uncompressed,
 
     title varchar,
     tool_version varchar,
@@ -168,9 +187,11 @@ create table session_rows (
 );
 
 create table agent_rows (
-    key ubigint not null, load integer not null, source_id ubigint not null, pass integer not null,
-    counts boolean not null, quality bigint not null, distance integer not null,
-    scope_id ubigint not null, occurred_at timestamp not null, position bigint not null,
+    load integer using compression rle, source_id ubigint using compression rle, pass integer using compression rle,
+    key ubigint using compression uncompressed, counts boolean,
+    quality bigint using compression uncompressed, distance utinyint using compression rle,
+    scope_id ubigint using compression rle, occurred_at timestamp using compression uncompressed,
+    position bigint using compression uncompressed,
 
     agent_id varchar,
     parent_agent_id varchar,

@@ -1,3 +1,10 @@
--- Drops the rows that this load has written again.
+-- Of the rows with an id that this load has written, keeps only the last.
 delete from {table}
-where load < $load and id in (select id from {table} where load = $load)
+using (
+    select id, max(rowid) as last_row
+    from {table}
+    where id in (select id from {table} where load = $load)
+    group by id
+    having count(*) > 1
+) as repeated
+where {table}.id = repeated.id and {table}.rowid < last_row

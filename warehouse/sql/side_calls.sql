@@ -2,8 +2,10 @@
 -- two readings of the bill, holding what the bill grew by beyond the counted calls.
 insert into turn_rows by name
 with lines as materialized (
-    select bill_rows.*, scopes.session_id
-    from bill_rows join scopes on scopes.id = bill_rows.scope_id
+    select bill_rows.*, session_id, model
+    from bill_rows
+    join scopes on scopes.id = scope_id
+    join tariffs on tariffs.id = tariff_id
     where counts
 ),
 
@@ -50,10 +52,11 @@ spans as (
 ),
 
 calls as materialized (
-    select spans.reading_key, turn_rows.*
+    select spans.reading_key, model, billed_as, turn_rows.*
     from spans
     join scopes using (session_id)
     join turn_rows on turn_rows.scope_id = scopes.id
+    join tariffs on tariffs.id = tariff_id
     where counts and if(
         agent_id is null,
         turn_rows.occurred_at > main_from and turn_rows.occurred_at <= main_to,
@@ -96,7 +99,7 @@ remainders as (
 
 select
     key, $load as load, source_id, pass, true as counts, 0 as quality, distance, scope_id, occurred_at, position,
-    model, 'side' as purpose, false as is_refusal,
+    tariff_id, 'side' as purpose, false as is_refusal,
     side.input_tokens, side.cache_read_tokens, side.output_tokens, side.web_searches,
     written - least(written, side.cache_write_1h_tokens) as cache_write_5m_tokens,
     least(written, side.cache_write_1h_tokens) as cache_write_1h_tokens,

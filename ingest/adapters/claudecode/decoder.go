@@ -21,6 +21,7 @@ const modelCallsAgent = "model-calls"
 // A decoder reads one transcript.
 type decoder struct {
 	fileSession string // the session that the file is named after, if it is
+	record      record // the one being decoded
 
 	Scope   event.Scope
 	Version string
@@ -40,12 +41,14 @@ func newDecoder(path string) ingest.Decoder {
 	return d
 }
 
-func (d *decoder) Decode(record *fastjson.Value, out *ingest.Recorder) error {
-	at := out.Time(record.GetStringBytes("timestamp"))
-	if d.Opened.IsZero() && record.Exists("timestamp") {
+func (d *decoder) Decode(line *fastjson.Value, out *ingest.Recorder) error {
+	record := &d.record
+	record.read(line)
+	at := out.Time(record.timestamp)
+	if d.Opened.IsZero() && record.timestamp != nil {
 		d.Opened = at
 	}
-	switch string(record.GetStringBytes("type")) {
+	switch string(record.kind) {
 	case "assistant":
 		d.assistant(record, d.enter(record, at, out), out)
 	case "user":
@@ -57,39 +60,39 @@ func (d *decoder) Decode(record *fastjson.Value, out *ingest.Recorder) error {
 	case "cost-state":
 		d.costState(record, d.sessionOrigin(record, at, out), out)
 	case "ai-title", "custom-title":
-		title := cmp.Or(ingest.String(record, "customTitle"), ingest.String(record, "aiTitle"))
+		title := cmp.Or(ingest.String(record.Value, "customTitle"), ingest.String(record.Value, "aiTitle"))
 		out.Session(event.Session{Origin: d.sessionOrigin(record, at, out), Title: title})
 	case "worktree-state":
-		out.Worktree(ingest.String(record, "worktreeSession", "worktreePath"), ingest.String(record, "worktreeSession", "originalCwd"))
+		out.Worktree(ingest.String(record.Value, "worktreeSession", "worktreePath"), ingest.String(record.Value, "worktreeSession", "originalCwd"))
 	}
 	return nil
 }
 
 // enter takes the scope from a conversation record, and returns its origin.
 // A copied record is credited to the session it came from, if it names that.
-func (d *decoder) enter(record *fastjson.Value, at time.Time, out *ingest.Recorder) event.Origin {
-	ingest.Update(&d.Scope.Session, record, "sessionId")
-	ingest.Update(&d.Scope.Folder, record, "cwd")
-	if branch := record.Get("gitBranch"); branch != nil && string(branch.GetStringBytes()) != d.Scope.Branch {
+func (d *decoder) enter(record *record, at time.Time, out *ingest.Recorder) event.Origin {
+	ingest.Update(&d.Scope.Session, record.session)
+	ingest.Update(&d.Scope.Folder, record.folder)
+	if branch := record.branch; branch != nil && string(branch.GetStringBytes()) != d.Scope.Branch {
 		d.Scope.Branch = ingest.String(branch) // which is empty outside a repository
 	}
-	switch agent := record.GetStringBytes("agentId"); {
+	switch agent := record.agent; {
 	case string(agent) == modelCallsAgent:
 		d.Scope.Agent = ""
 	case len(agent) > 0:
-		ingest.Update(&d.Scope.Agent, record, "agentId")
-	case record.GetBool("isSidechain"): // 1.0 logs its subagents inline, and unnamed
+		ingest.Update(&d.Scope.Agent, agent)
+	case record.isSidechain: // 1.0 logs its subagents inline, and unnamed
 		d.Scope.Agent = "sidechain-" + d.Scope.Session
 	default:
 		d.Scope.Agent = ""
 	}
 
 	origin := out.Origin(d.Scope, at)
-	original := cmp.Or(ingest.String(record, "requestSessionId"), ingest.String(record, "forkedFrom", "sessionId"), d.Scope.Session)
+	original := cmp.Or(string(record.originalSession), string(record.forkedFrom), d.Scope.Session)
 	origin.Replay = original != d.Scope.Session || d.fileSession != "" && d.Scope.Agent == "" && d.predates(at)
 	origin.Session = original
 
-	if version := record.GetStringBytes("version"); string(version) != d.Version && d.Scope.Agent == "" && !origin.Replay {
+	if version := record.version; string(version) != d.Version && d.Scope.Agent == "" && !origin.Replay {
 		d.Version = string(version)
 		out.Session(event.Session{Origin: origin, Version: d.Version})
 	}
@@ -103,8 +106,8 @@ func (d *decoder) predates(at time.Time) bool {
 }
 
 // sessionOrigin returns the origin of a bookkeeping record.
-func (d *decoder) sessionOrigin(record *fastjson.Value, at time.Time, out *ingest.Recorder) event.Origin {
-	ingest.Update(&d.Scope.Session, record, "sessionId")
+func (d *decoder) sessionOrigin(record *record, at time.Time, out *ingest.Recorder) event.Origin {
+	ingest.Update(&d.Scope.Session, record.session)
 	scope := d.Scope
 	scope.Agent = ""
 	return out.Origin(scope, at)
@@ -112,14 +115,14 @@ func (d *decoder) sessionOrigin(record *fastjson.Value, at time.Time, out *inges
 
 // trackFork notes whether a response on the main thread is inherited or the
 // session's own.
-func (d *decoder) trackFork(record *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
+func (d *decoder) trackFork(record *record, origin event.Origin, out *ingest.Recorder) {
 	switch {
 	case origin.Agent != "" || !d.Fork.OwnWorkAt.IsZero():
 	case !origin.Replay:
 		d.Fork.OwnWorkAt = origin.At
 	default:
 		d.Fork.CopiedTo = origin.At
-		parent := cmp.Or(ingest.String(record, "forkedFrom", "sessionId"), origin.Session)
+		parent := cmp.Or(string(record.forkedFrom), origin.Session)
 		if parent != d.Fork.Parent && parent != d.fileSession && d.fileSession != "" {
 			d.Fork.Parent = parent
 			origin.Session = d.fileSession
@@ -128,8 +131,8 @@ func (d *decoder) trackFork(record *fastjson.Value, origin event.Origin, out *in
 	}
 }
 
-func (d *decoder) user(record *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
-	content := record.Get("message", "content")
+func (d *decoder) user(record *record, origin event.Origin, out *ingest.Recorder) {
+	content := record.message.Get("content")
 	answered := false
 	for _, block := range content.GetArray() {
 		if string(block.GetStringBytes("type")) == "tool_result" {
@@ -157,18 +160,18 @@ var injectedPrefixes = []string{
 	"<bash-stdout>", "<bash-stderr>", "[Request interrupted by user",
 }
 
-func (d *decoder) system(record *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
+func (d *decoder) system(record *record, origin event.Origin, out *ingest.Recorder) {
 	switch string(record.GetStringBytes("subtype")) {
 	case "compact_boundary":
 		if d.Fork.OwnWorkAt.IsZero() {
 			d.Fork.CopiedTo = origin.At // only inherited history is there to compact
 		}
-		tokens := ingest.Count(record, "compactMetadata", "preTokens")
+		tokens := ingest.Count(record.Value, "compactMetadata", "preTokens")
 		out.Marker(event.Marker{
 			Origin: origin,
 			ID:     momentID(origin) + strconv.FormatInt(tokens, 10),
 			Kind:   event.Compaction,
-			Label:  ingest.String(record, "compactMetadata", "trigger"),
+			Label:  ingest.String(record.Value, "compactMetadata", "trigger"),
 			Tokens: tokens,
 		})
 	case "api_error":
@@ -183,7 +186,7 @@ func (d *decoder) system(record *fastjson.Value, origin event.Origin, out *inges
 	}
 }
 
-func (d *decoder) attachment(record *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
+func (d *decoder) attachment(record *record, origin event.Origin, out *ingest.Recorder) {
 	attachment := record.Get("attachment")
 	switch string(attachment.GetStringBytes("type")) {
 	case "model_call":

@@ -50,26 +50,31 @@ func operation(name string, input *fastjson.Value) event.Operation {
 }
 
 // finishCall decodes a tool_result block of a user record.
-func finishCall(record, block *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
+func finishCall(record *record, block *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
 	callID := block.GetStringBytes("tool_use_id")
 	call := out.Pending(callID)
 	if call == nil {
 		return
 	}
-	output, failed := ingest.Text(block.Get("content")), block.GetBool("is_error")
+	content, failed := block.Get("content"), block.GetBool("is_error")
 	result := ingest.Ended(failed)
 	switch {
 	case call.Kind == event.Spawn:
-		if child := ingest.String(record, "toolUseResult", "agentId"); child != "" {
+		if child := ingest.String(record.Value, "toolUseResult", "agentId"); child != "" {
 			out.Agent(event.Agent{Origin: origin, AgentID: child, ParentID: origin.Agent, CallID: call.CallID, Type: call.Detail, Description: call.Target})
 		}
 	case call.Name != "Bash" && call.Name != "PowerShell":
 	case failed:
+		output := ingest.Text(content)
 		result.ExitCode = exitCode(output)
-	case !record.Exists("toolUseResult", "backgroundTaskId") && !record.Exists("toolUseResult", "returnCodeInterpretation"):
-		result = ingest.Exited(0)
+		out.Finish(callID, origin.At, result, output)
+		return
+	default:
+		if details := record.Get("toolUseResult"); !details.Exists("backgroundTaskId") && !details.Exists("returnCodeInterpretation") {
+			result = ingest.Exited(0)
+		}
 	}
-	out.Finish(callID, origin.At, result, output)
+	out.FinishContent(callID, origin.At, result, content)
 }
 
 // exitCode returns the code that a failed command's output starts with. A

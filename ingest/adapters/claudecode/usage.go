@@ -14,15 +14,15 @@ import (
 
 // assistant decodes one content block of a response. Every block's record
 // repeats the usage, and all but the last may understate the output.
-func (d *decoder) assistant(record *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
-	message := record.Get("message")
+func (d *decoder) assistant(record *record, origin event.Origin, out *ingest.Recorder) {
+	message := record.message
 	if string(message.GetStringBytes("model")) == "<synthetic>" { // made up locally, and not billed
 		if record.GetBool("isApiErrorMessage") {
 			out.Marker(event.Marker{
 				Origin: origin,
 				ID:     momentID(origin),
 				Kind:   event.APIError,
-				Label:  cmp.Or(statusLabel(ingest.Count(record, "apiErrorStatus")), ingest.String(record, "error")),
+				Label:  cmp.Or(statusLabel(ingest.Count(record.Value, "apiErrorStatus")), ingest.String(record.Value, "error")),
 				Detail: string(ingest.Text(message.Get("content"))),
 			})
 		}
@@ -45,20 +45,20 @@ func (d *decoder) assistant(record *fastjson.Value, origin event.Origin, out *in
 }
 
 // response updates d.Turn from an assistant record, and records it.
-func (d *decoder) response(record *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
-	message := record.Get("message")
+func (d *decoder) response(record *record, origin event.Origin, out *ingest.Recorder) {
+	message := record.message
 	usage := message.Get("usage")
-	turn := readUsage(usage)
+	turn, iterations := readUsage(usage)
 	turn.Origin = origin
 	turn.Refused = string(message.GetStringBytes("stop_reason")) == "refusal"
 	turn.Model, turn.ResponseID = d.Turn.Model, d.Turn.ResponseID
-	ingest.Update(&turn.Model, message, "model")
-	if len(message.GetStringBytes("id")) > 0 {
-		ingest.Update(&turn.ResponseID, message, "id")
+	ingest.Update(&turn.Model, message.GetStringBytes("model"))
+	if id := message.GetStringBytes("id"); len(id) > 0 {
+		ingest.Update(&turn.ResponseID, id)
 	} else {
-		turn.ResponseID = cmp.Or(ingest.String(record, "requestId"), ingest.String(record, "uuid"), momentID(origin))
+		turn.ResponseID = cmp.Or(string(record.request), ingest.String(record.Value, "uuid"), momentID(origin))
 	}
-	if requested := billedName(ingest.String(record, "requestedModel")); requested != turn.Model {
+	if requested := billedName(string(record.requestModel)); requested != turn.Model {
 		turn.BilledAs = requested
 	}
 
@@ -67,7 +67,7 @@ func (d *decoder) response(record *fastjson.Value, origin event.Origin, out *ing
 	switch {
 	case sameResponse && turn.Prompt() == 0: // a gateway's block with no counts, or only the output
 		turn.ID = d.Turn.ID
-	case len(record.GetStringBytes("requestId")) == 0:
+	case len(record.request) == 0:
 		// Some relays give every response the same id; their prompts differ.
 		turn.ID = fmt.Sprint(turn.ResponseID, " ", turn.Input, turn.CacheRead, turn.CacheWrite5m+turn.CacheWrite1h)
 	}
@@ -80,9 +80,9 @@ func (d *decoder) response(record *fastjson.Value, origin event.Origin, out *ing
 	d.Turn = turn
 	out.Turn(turn)
 
-	for i, iteration := range usage.GetArray("iterations") {
+	for i, iteration := range iterations {
 		if string(iteration.GetStringBytes("type")) == "advisor_message" {
-			advice := readUsage(iteration)
+			advice, _ := readUsage(iteration)
 			advice.Origin, advice.ID, advice.Purpose = turn.Origin, fmt.Sprint(turn.ID, " advisor ", i), event.ForAdvice
 			advice.Model = ingest.String(iteration, "model")
 			out.Turn(advice)
@@ -105,37 +105,51 @@ func merge(first, second event.Turn) event.Turn {
 	}
 }
 
-// readUsage returns a turn with what an Anthropic usage object says of it.
-func readUsage(usage *fastjson.Value) event.Turn {
-	turn := event.Turn{
-		Tokens: event.Tokens{
-			Input:     ingest.Count(usage, "input_tokens"),
-			CacheRead: ingest.Count(usage, "cache_read_input_tokens"),
-			Output:    ingest.Count(usage, "output_tokens"),
-		},
-		Reasoning:   ingest.Count(usage, "output_tokens_details", "thinking_tokens"),
-		WebSearches: ingest.Count(usage, "server_tool_use", "web_search_requests"),
-	}
-	split := usage.Get("cache_creation")
-	turn.CacheWrite1h = ingest.Count(split, "ephemeral_1h_input_tokens")
-	turn.CacheWrite5m = max(ingest.Count(split, "ephemeral_5m_input_tokens"), ingest.Count(usage, "cache_creation_input_tokens")-turn.CacheWrite1h)
-
-	if string(usage.GetStringBytes("speed")) == "fast" {
-		turn.Tier = "fast"
-	} else if tier := usage.GetStringBytes("service_tier"); string(tier) != "standard" {
-		turn.Tier = string(tier)
-	}
-	if region := usage.GetStringBytes("inference_geo"); string(region) != "global" && string(region) != "not_available" {
-		turn.Region = string(region)
-	}
-	return turn
+// readUsage returns a turn with what an Anthropic usage object says of it, and
+// the object's iterations.
+func readUsage(usage *fastjson.Value) (turn event.Turn, iterations []*fastjson.Value) {
+	var written int64
+	usage.GetObject().Visit(func(key []byte, v *fastjson.Value) {
+		switch string(key) {
+		case "input_tokens":
+			turn.Input = ingest.Count(v)
+		case "cache_read_input_tokens":
+			turn.CacheRead = ingest.Count(v)
+		case "cache_creation_input_tokens":
+			written = ingest.Count(v)
+		case "cache_creation":
+			turn.CacheWrite5m, turn.CacheWrite1h = ingest.Count(v, "ephemeral_5m_input_tokens"), ingest.Count(v, "ephemeral_1h_input_tokens")
+		case "output_tokens":
+			turn.Output = ingest.Count(v)
+		case "output_tokens_details":
+			turn.Reasoning = ingest.Count(v, "thinking_tokens")
+		case "server_tool_use":
+			turn.WebSearches = ingest.Count(v, "web_search_requests")
+		case "speed":
+			if string(v.GetStringBytes()) == "fast" {
+				turn.Tier = "fast"
+			}
+		case "service_tier":
+			if tier := v.GetStringBytes(); string(tier) != "standard" && turn.Tier == "" {
+				turn.Tier = string(tier)
+			}
+		case "inference_geo":
+			if region := v.GetStringBytes(); string(region) != "global" && string(region) != "not_available" {
+				turn.Region = string(region)
+			}
+		case "iterations":
+			iterations = v.GetArray()
+		}
+	})
+	turn.CacheWrite5m = max(turn.CacheWrite5m, written-turn.CacheWrite1h) // what is not split out is 5-minute
+	return turn, iterations
 }
 
 // modelCall decodes a call made outside the conversation. One record has what
 // was sent, and a later one what came back.
 func (d *decoder) modelCall(call *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
-	ingest.Update(&d.CallModel, call, "sent", "model")
-	turn := readUsage(call.Get("came", "usage"))
+	ingest.Update(&d.CallModel, call.GetStringBytes("sent", "model"))
+	turn, _ := readUsage(call.Get("came", "usage"))
 	turn.Origin, turn.Model, turn.Purpose = origin, d.CallModel, event.ForHelper
 	turn.ID = cmp.Or(ingest.String(call, "came", "requestId"), momentID(origin))
 	if string(call.GetStringBytes("source")) == "compact" {
@@ -146,8 +160,8 @@ func (d *decoder) modelCall(call *fastjson.Value, origin event.Origin, out *inge
 
 // costState decodes a reading of the session's running bill, which also covers
 // the calls that leave no record.
-func (d *decoder) costState(record *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
-	elapsed := ingest.Count(record, "totalDuration")
+func (d *decoder) costState(record *record, origin event.Origin, out *ingest.Recorder) {
+	elapsed := ingest.Count(record.Value, "totalDuration")
 	reading := event.Bill{
 		Origin:    origin,
 		ReadingID: fmt.Sprint(origin.Session, " ", origin.At.UnixMilli(), elapsed, record.GetFloat64("totalCostUSD")),

@@ -52,8 +52,8 @@ func (d *decoder) Decode(record *fastjson.Value, out *ingest.Recorder) error {
 			d.describe(payload, out)
 		}
 	case "turn_context":
-		ingest.Update(&d.Model, payload, "model")
-		ingest.Update(&d.Scope.Folder, payload, "cwd")
+		ingest.Update(&d.Model, payload.GetStringBytes("model"))
+		ingest.Update(&d.Scope.Folder, payload.GetStringBytes("cwd"))
 		d.Tools.OpenTurn, d.Usage.InContext = "", true
 		d.Replay.beginTurn(ingest.String(payload, "turn_id"), d.Thread)
 	case "task_started":
@@ -75,7 +75,7 @@ func (d *decoder) Decode(record *fastjson.Value, out *ingest.Recorder) error {
 // describe decodes the session_meta that the file is about.
 func (d *decoder) describe(meta *fastjson.Value, out *ingest.Recorder) {
 	d.Described = true
-	ingest.Update(&d.Thread, meta, "id")
+	ingest.Update(&d.Thread, meta.GetStringBytes("id"))
 	d.Scope = event.Scope{Session: d.Thread, Folder: ingest.String(meta, "cwd"), Branch: ingest.String(meta, "git", "branch")}
 	out.Repository(d.Scope.Folder, ingest.String(meta, "git", "repository_url"))
 	forkedFrom := ingest.String(meta, "forked_from_id")

@@ -1,0 +1,104 @@
+package queries
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+)
+
+// Prices is what queries need to know of models.
+type Prices interface {
+	// Rates returns a tariff's rates through all time, or none if it has no price.
+	Rates(Tariff) []Rate
+
+	// Matching returns those of the logged model names that the user means by name.
+	Matching(name string, logged []string) []string
+}
+
+// A Tariff is what the price of a call depends on, other than its size and time.
+type Tariff struct {
+	Model  string `json:"model"`
+	Tier   string `json:"tier,omitempty"`
+	Region string `json:"region,omitempty"`
+}
+
+// A Rate is a tariff's prices for a period, as in views/rates.sql.
+type Rate struct {
+	From, Until time.Time `json:"-"` // a zero time leaves that end open
+
+	Input        float64 `json:"input"`
+	CacheRead    float64 `json:"cache_read"`
+	CacheWrite5m float64 `json:"cache_write_5m"`
+	CacheWrite1h float64 `json:"cache_write_1h"`
+	Output       float64 `json:"output"`
+
+	LongAboveTokens  int64   `json:"long_above_tokens,omitempty"`
+	LongInput        float64 `json:"long_input"`
+	LongCacheRead    float64 `json:"long_cache_read"`
+	LongCacheWrite5m float64 `json:"long_cache_write_5m"`
+	LongCacheWrite1h float64 `json:"long_cache_write_1h"`
+	LongOutput       float64 `json:"long_output"`
+
+	SearchUSD     float64 `json:"search_usd"`
+	PeakHours     uint32  `json:"peak_hours"`
+	OffPeakFactor float64 `json:"off_peak_factor"`
+	RefusalsFree  bool    `json:"refusals_free"`
+	Caveat        string  `json:"caveat,omitempty"`
+}
+
+// A storedTariff is a row of reports/tariffs.sql.
+type storedTariff struct {
+	ID string `json:"tariff_id"`
+	Tariff
+	FirstAt time.Time `json:"first_at"`
+	LastAt  time.Time `json:"last_at"`
+}
+
+// A rateRow is a row of views/rates.sql.
+type rateRow struct {
+	ID string `json:"tariff_id"`
+	Tariff
+	ValidFrom  string `json:"valid_from"`
+	ValidUntil string `json:"valid_until"`
+	*Rate
+}
+
+// price sets the parameters that depend on the models in the store: the rates of
+// each, and which of them the user means by model.
+func (s *Snapshot) price(ctx context.Context, prices Prices, model string) error {
+	tariffs, err := All[storedTariff](ctx, s, "tariffs", nil)
+	if err != nil {
+		return err
+	}
+	var rows []rateRow
+	var logged []string
+	for _, tariff := range tariffs {
+		s.FirstAt, s.LastAt, logged = tariff.FirstAt, tariff.LastAt, append(logged, tariff.Model)
+		rates := prices.Rates(tariff.Tariff)
+		if len(rates) == 0 {
+			rows = append(rows, rateRow{tariff.ID, tariff.Tariff, "-infinity", "infinity", nil})
+		}
+		for _, rate := range rates {
+			rows = append(rows, rateRow{tariff.ID, tariff.Tariff, cmp.Or(timestamp(rate.From), "-infinity"), cmp.Or(timestamp(rate.Until), "infinity"), &rate})
+		}
+	}
+	encoded, err := json.Marshal(rows)
+	if err != nil {
+		return fmt.Errorf("prices: %w", err)
+	}
+	s.parameters["rates"], s.parameters["models"] = string(encoded), nil
+	if model != "" {
+		// The empty name, which no model has, keeps the list from being null.
+		s.parameters["models"] = append(prices.Matching(model, logged), "")
+	}
+	return nil
+}
+
+func timestamp(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.UTC().Format(time.DateTime)
+}

@@ -1,0 +1,118 @@
+package reports
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A costPart is a row of cost.sql: the part of a group that one model used in one way.
+type costPart struct {
+	Day     time.Time `json:"day"`
+	Week    time.Time `json:"week"`
+	Month   time.Time `json:"month"`
+	Session string    `json:"session_id"`
+	Project string    `json:"project"`
+	Tool    string    `json:"tool"`
+	Branch  string    `json:"branch"`
+	Agent   string    `json:"agent"`
+	Model   string    `json:"model"`
+
+	FirstProject string    `json:"first_project"`
+	FirstAt      time.Time `json:"first_at"`
+	IsSideCall   bool      `json:"is_side_call"`
+	PriceCaveat  string    `json:"price_caveat"`
+	Usage
+}
+
+func (p costPart) key(dimension string) string {
+	switch dimension {
+	case "day":
+		return date(p.Day)
+	case "week":
+		return date(p.Week)
+	case "month":
+		return p.Month.Format("2006-01")
+	case "session":
+		return p.Session
+	case "project":
+		return p.Project
+	case "tool":
+		return p.Tool
+	case "branch":
+		return p.Branch
+	case "agent":
+		if p.IsSideCall {
+			return "side calls"
+		}
+		return p.Agent
+	default:
+		return p.Model
+	}
+}
+
+// labelled returns the part's usage, marked as unpriced, estimated or side calls.
+func (p costPart) labelled() Usage {
+	u := p.Usage
+	if u.CostUSD == nil {
+		u.UnpricedModels = []string{p.Model}
+		u.UnpricedTokens = u.InputTokens + u.CacheReadTokens + u.CacheWrite5mTokens + u.CacheWrite1hTokens + u.OutputTokens
+	}
+	if p.PriceCaveat != "" {
+		u.Caveats, u.EstimatedCostUSD = []string{p.Model + ": " + p.PriceCaveat}, u.pricedUSD()
+	}
+	if p.IsSideCall {
+		u.SideCallCostUSD = u.pricedUSD()
+	}
+	return u
+}
+
+// costRows joins parts into one row per group.
+func costRows(parts []costPart, by []string) []CostRow {
+	slices.SortFunc(parts, func(a, b costPart) int { return a.FirstAt.Compare(b.FirstAt) })
+	rows := []CostRow{}
+	index := make(map[string]int)
+	for _, part := range parts {
+		keys := make([]string, len(by))
+		for i, dimension := range by {
+			keys[i] = cmp.Or(part.key(dimension), "(none)")
+		}
+		group := strings.Join(keys, "\x00")
+		if _, ok := index[group]; !ok {
+			index[group] = len(rows)
+			rows = append(rows, CostRow{Key: strings.Join(keys, " / "), Keys: keys, SessionProject: part.FirstProject})
+		}
+		rows[index[group]].add(part.labelled())
+	}
+	sortCostRows(rows, by)
+	return rows
+}
+
+// sortCostRows orders rows by each dimension in turn: periods oldest first, and
+// anything else dearest first.
+func sortCostRows(rows []CostRow, by []string) {
+	subtotals := make(map[string]float64)
+	prefix := func(row CostRow, i int) string { return strings.Join(row.Keys[:i+1], "\x00") }
+	for _, row := range rows {
+		for i := range by {
+			subtotals[prefix(row, i)] = addUSD(subtotals[prefix(row, i)], row.pricedUSD())
+		}
+	}
+	slices.SortFunc(rows, func(a, b CostRow) int {
+		for i, dimension := range by {
+			switch order := strings.Compare(a.Keys[i], b.Keys[i]); {
+			case order == 0:
+			case isPeriod(dimension):
+				return order
+			default:
+				return cmp.Or(cmp.Compare(subtotals[prefix(b, i)], subtotals[prefix(a, i)]), order)
+			}
+		}
+		return 0
+	})
+}
+
+func isPeriod(dimension string) bool {
+	return dimension == "day" || dimension == "week" || dimension == "month"
+}

@@ -1,0 +1,92 @@
+package warehouse
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+)
+
+// An access is what a process means to do with the file.
+type access bool
+
+const (
+	reading access = false
+	writing access = true
+)
+
+// A hold is one turn: the lock is held and the file attached until it is released.
+type hold struct {
+	conn    *sql.Conn
+	lock    *turnLock
+	unlock  func()
+	began   time.Time
+	version int // of the file's schema
+}
+
+// take waits for a turn. It checks the version each time, since a newer
+// observer may have upgraded the file in between.
+func (s *Store) take(ctx context.Context, conn *sql.Conn, mode access) (h *hold, err error) {
+	if err := s.stopLingering(); err != nil {
+		return nil, err
+	}
+	h = &hold{conn: conn, lock: newTurnLock(s.path, s.options)}
+	if h.unlock, err = h.lock.take(ctx, mode); err != nil {
+		return nil, err
+	}
+	if err := s.attach(ctx, conn, s.path, mode); err != nil {
+		h.unlock()
+		return nil, err
+	}
+	h.began = time.Now()
+	if h.version, err = s.version(ctx, conn); err != nil {
+		return nil, errors.Join(err, h.release())
+	}
+	return h, nil
+}
+
+func (h *hold) release() error {
+	defer h.unlock()
+	return detach(h.conn)
+}
+
+// rowGroupRows is small, so that a load flushes its rows as it goes, and a
+// commit of a few rows rewrites little.
+const rowGroupRows = 16384
+
+// attach makes the file at path the connection's database. Neither it nor
+// detach is ever interrupted halfway, so that they always pair up.
+func (s *Store) attach(ctx context.Context, conn *sql.Conn, path string, mode access) error {
+	statement := fmt.Sprintf("attach '%s' as store (type duckdb, read_only %t, row_group_size %d); use store",
+		strings.ReplaceAll(path, "'", "''"), mode == reading, rowGroupRows)
+	for began, told := time.Now(), false; ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
+		_, err := conn.ExecContext(context.Background(), statement)
+		if err == nil {
+			return nil
+		}
+		// A program that knows nothing of our turns, such as DuckDB's shell, may have the file.
+		if !strings.Contains(err.Error(), "Could not set lock") {
+			return s.unusable(err)
+		}
+		if !told && s.options.Waiting != nil && time.Since(began) > longWait {
+			told = true
+			s.options.Waiting("another program (" + err.Error() + ")")
+		}
+	}
+	return ctx.Err()
+}
+
+func detach(conn *sql.Conn) error {
+	if _, err := conn.ExecContext(context.Background(), "use memory; detach store"); err != nil {
+		return fmt.Errorf("close the store: %w", err)
+	}
+	return nil
+}
+
+// unusable explains a file that DuckDB cannot open.
+func (s *Store) unusable(cause error) error {
+	return fmt.Errorf("cannot open the store %s: %w\nIt has not been changed. If it is damaged, restore a backup, "+
+		"or move it aside and run `observer scan` to rebuild it from the logs that still exist", s.path, cause)
+}
