@@ -37,7 +37,7 @@ linters:
           deny:
             - { pkg: observer/, desc: internal packages are leaves }
         ingest:
-          files: ["**/ingest/**", "!$test"]
+          files: ["**/ingest/**", "!**/ingest/adaptertest/**", "!$test"]
           list-mode: lax
           allow: [observer/ingest, observer/internal]
           deny:

@@ -11,7 +11,6 @@ package ingest
 
 import (
 	"context"
-	"path/filepath"
 
 	"github.com/valyala/fastjson"
 )
@@ -37,9 +36,13 @@ type Log struct {
 	// by [path.Match], except that ** stands for any number of folders.
 	Pattern string
 	Format  Format
+
+	// Companions, if set, names the other files that the decoder of the file at
+	// path reads, through [Companion]. When one changes, the file is read again.
+	Companions func(path string) []string
 }
 
-// A Format is the way a file is written: [Lines] or [Document].
+// A Format is the way a file is written: [Lines], [Document] or [Database].
 type Format interface {
 	read(ctx context.Context, r *reading) error
 }
@@ -61,35 +64,7 @@ type Decoder interface {
 	Decode(record *fastjson.Value, out *Recorder) error
 }
 
-// Document is the format of a JSON file that is rewritten whole. It records
-// all the events in doc, each time the file changes.
-type Document func(path string, doc *fastjson.Value, out *Recorder) error
-
-// An Env is the user's environment, as far as it says where tools keep logs.
-type Env struct {
-	Home   string
-	Getenv func(string) string
-}
-
-// Dir returns the folder that the environment variable names, or else the one
-// at the slash-separated path below home.
-func (e Env) Dir(variable, belowHome string) string {
-	if dir := e.Getenv(variable); dir != "" {
-		return dir
-	}
-	return e.InHome(belowHome)
-}
-
-// InHome returns the slash-separated path below home.
-func (e Env) InHome(path string) string { return filepath.Join(e.Home, filepath.FromSlash(path)) }
-
-// AppDirs returns the folders where a desktop application keeps its data on
-// Linux, macOS and Windows. All are returned on every system, so that a home
-// folder copied from another is read too.
-func (e Env) AppDirs(app string) []string {
-	return []string{
-		filepath.Join(e.Dir("XDG_CONFIG_HOME", ".config"), app),
-		filepath.Join(e.InHome("Library/Application Support"), app),
-		filepath.Join(e.Dir("APPDATA", "AppData/Roaming"), app),
-	}
-}
+// Document is the format of a file that is rewritten whole. It records all the
+// events in data, which has no byte order mark, each time the file changes.
+// After an error, which must not quote data, the file is counted as skipped.
+type Document func(path string, data []byte, out *Recorder) error

@@ -7,6 +7,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"observer/ingest/event"
+	"observer/internal/scrub"
 )
 
 // maxOpenCalls bounds the calls that wait for a result or a turn. Past it the
@@ -18,7 +19,7 @@ type openCall struct {
 	event.Action
 	NeedsTurn bool `json:",omitempty"`
 	Tentative bool `json:",omitempty"`
-	changed   bool // since it was last recorded
+	Changed   bool `json:",omitempty"` // since it was last recorded
 }
 
 // A CallOption qualifies a call.
@@ -40,9 +41,9 @@ func (r *Recorder) Call(action event.Action, options ...CallOption) {
 	if action.Kind.OnFile() {
 		action.Target = JoinPath(action.Folder, action.Target)
 	}
-	action.Target, action.Detail = clip(action.Target, maxTargetBytes), clip(action.Detail, maxTargetBytes)
+	action.Target, action.Detail = scrub.Excerpt(action.Target, maxTargetBytes), scrub.Excerpt(action.Detail, maxTargetBytes)
 	for i, target := range action.MoreTargets {
-		action.MoreTargets[i] = clip(JoinPath(action.Folder, target), maxTargetBytes)
+		action.MoreTargets[i] = scrub.Excerpt(JoinPath(action.Folder, target), maxTargetBytes)
 	}
 	if len(r.Calls) == maxOpenCalls {
 		r.close(0)
@@ -91,10 +92,10 @@ func (r *Recorder) FinishContent(callID []byte, at time.Time, result event.Resul
 		r.finish(i, at, result, r.excerpt(Text(content)))
 		return
 	}
-	output, known := r.texts.unescaped.get(hash)
+	output, known := r.texts.recall(hash)
 	if !known {
 		output = r.excerpt(Text(content))
-		r.texts.unescaped.put(hash, output)
+		r.texts.remember(hash, output)
 	}
 	r.finish(i, at, result, output)
 }
@@ -106,7 +107,7 @@ func (r *Recorder) finish(i int, at time.Time, result event.Result, output event
 	}
 	result.ResultPosition = r.position
 	call.Result, call.Output = result, output
-	call.Tentative, call.changed = false, true
+	call.Tentative, call.Changed = false, true
 	if !call.NeedsTurn {
 		r.close(i)
 	}
@@ -128,7 +129,7 @@ func (r *Recorder) AssignTurn(turnID string) bool {
 		if !call.NeedsTurn {
 			continue
 		}
-		call.TurnID, call.NeedsTurn, call.changed, assigned = turnID, false, true, true
+		call.TurnID, call.NeedsTurn, call.Changed, assigned = turnID, false, true, true
 		if call.Status != "" {
 			r.close(i)
 			i--
@@ -149,9 +150,9 @@ func (r *Recorder) recordOpenCalls() {
 }
 
 func (r *Recorder) record(call *openCall) {
-	if call.changed && !call.Tentative {
+	if call.Changed && !call.Tentative {
 		r.batch.Actions = append(r.batch.Actions, call.Action)
-		call.changed = false
+		call.Changed = false
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/zeebo/xxh3"
 
@@ -58,8 +59,8 @@ type walk struct {
 
 // A trail is what is left of a log's pattern at some depth of a walk.
 type trail struct {
-	rest   []string
-	format Format
+	rest []string
+	log  *Log
 }
 
 func (s *Scanner) walk() *walk {
@@ -67,10 +68,14 @@ func (s *Scanner) walk() *walk {
 	for i := range s.Adapters {
 		w.adapter, w.entered = &s.Adapters[i], make(map[string]bool)
 		var trails []trail
-		for _, log := range w.adapter.Logs {
-			trails = append(trails, trail{strings.Split(log.Pattern, "/"), log.Format})
+		for j, log := range w.adapter.Logs {
+			trails = append(trails, trail{strings.Split(log.Pattern, "/"), &w.adapter.Logs[j]})
 		}
-		for _, root := range slices.Concat(w.adapter.Roots(s.Env), s.ExtraRoots[w.adapter.Tool]) {
+		var roots []string
+		for _, env := range s.Env.homes() {
+			roots = append(roots, w.adapter.Roots(env)...)
+		}
+		for _, root := range append(roots, s.ExtraRoots[w.adapter.Tool]...) {
 			before := len(w.sources)
 			// People also name the folder one level down, such as .claude/projects.
 			w.enter(root, slices.Concat(trails, descend(trails, filepath.Base(root))))
@@ -82,6 +87,9 @@ func (s *Scanner) walk() *walk {
 
 // enter walks a root or a link to a folder, unless that was done before.
 func (w *walk) enter(dir string, trails []trail) {
+	if _, err := os.Stat(dir); w.failed(dir, err) { // most roots are absent, and this is the quickest way to know
+		return
+	}
 	dir, err := realPath(dir)
 	if w.failed(dir, err) || w.entered[dir] {
 		return
@@ -104,15 +112,15 @@ func (w *walk) folder(dir string, trails []trail) {
 		case entry.Type()&fs.ModeSymlink != 0:
 			w.link(full, descend(trails, name), match(trails, name))
 		default:
-			if format := match(trails, name); format != nil {
-				w.file(full, format)
+			if log := match(trails, name); log != nil {
+				w.file(full, log)
 			}
 		}
 	}
 }
 
-func (w *walk) link(link string, below []trail, format Format) {
-	if len(below) == 0 && format == nil {
+func (w *walk) link(link string, below []trail, log *Log) {
+	if len(below) == 0 && log == nil {
 		return
 	}
 	info, err := os.Stat(link)
@@ -120,14 +128,14 @@ func (w *walk) link(link string, below []trail, format Format) {
 	case w.failed(link, err):
 	case info.IsDir() && len(below) > 0:
 		w.enter(link, below)
-	case format != nil:
+	case log != nil:
 		if target, err := realPath(link); !w.failed(link, err) {
-			w.file(target, format)
+			w.file(target, log)
 		}
 	}
 }
 
-func (w *walk) file(path string, format Format) {
+func (w *walk) file(path string, log *Log) {
 	id := event.SourceID(xxh3.HashString(path))
 	info, err := os.Stat(path)
 	if w.failed(path, err) || !info.Mode().IsRegular() || w.found[id] {
@@ -135,12 +143,28 @@ func (w *walk) file(path string, format Format) {
 	}
 	w.found[id] = true
 	stamp := event.Stamp{Size: info.Size(), Modified: info.ModTime().UnixNano(), Version: w.adapter.Version}
-	w.sources = append(w.sources, source{id, path, w.adapter.Tool, format, stamp})
+	if _, ok := log.Format.(Database); ok {
+		stamp = withWriteAheadLog(stamp, path)
+	}
+	if log.Companions != nil {
+		stamp.Companions = stampOf(log.Companions(path))
+	}
+	w.sources = append(w.sources, source{id, path, w.adapter.Tool, log.Format, stamp})
+}
+
+// stampOf returns a number that changes when any of the files does.
+func stampOf(paths []string) (stamp int64) {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			stamp = stamp*31 + info.Size() + info.ModTime().UnixNano()
+		}
+	}
+	return stamp
 }
 
 // failed reports whether err is one, and notes it unless the file is just not there.
 func (w *walk) failed(path string, err error) bool {
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
 		w.problems = append(w.problems, newProblem(path, err))
 	}
 	return err != nil
@@ -164,20 +188,20 @@ func descend(trails []trail, name string) []trail {
 			t.rest = t.rest[1:]
 		}
 		if len(t.rest) > 1 && matches(t.rest[0], name) {
-			below = append(below, trail{t.rest[1:], t.format})
+			below = append(below, trail{t.rest[1:], t.log})
 		}
 	}
 	return below
 }
 
-// match returns the format of the file called name, or nil if it is no log.
-func match(trails []trail, name string) Format {
+// match returns the kind of log that the file called name is, or nil.
+func match(trails []trail, name string) *Log {
 	for _, t := range trails {
 		if t.rest[0] == "**" {
 			t.rest = t.rest[1:]
 		}
 		if len(t.rest) == 1 && matches(t.rest[0], name) {
-			return t.format
+			return t.log
 		}
 	}
 	return nil

@@ -3,28 +3,83 @@ package ingest
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os"
+
+	"github.com/valyala/fastjson"
 )
 
+var (
+	errNotJSON  = errors.New(notJSON)
+	errTooLarge = fmt.Errorf("the file is larger than %d MB", maxRecordBytes>>20)
+)
+
+// A file caught while it is being rewritten is skipped, but its stamp then
+// changes again, and the next pass clears the skip.
 func (decode Document) read(ctx context.Context, r *reading) error {
 	r.restart()
-	if r.stamp.Size > maxRecordBytes {
-		r.out.skip(0, nil, fmt.Sprintf("the file is larger than %d MB", maxRecordBytes>>20))
-		return r.flush(ctx, 0, true)
-	}
-	data, err := os.ReadFile(r.path)
-	if err != nil {
+	data, err := readDocument(r.path)
+	if err != nil && !errors.Is(err, errTooLarge) {
 		return err
 	}
-	// A file caught while it is being rewritten is skipped, but its stamp then
-	// changes again, and the next pass clears the skip.
-	if text := bytes.TrimSpace(bytes.TrimPrefix(data, byteOrderMark)); len(text) > 0 {
-		if doc, err := r.parser.ParseBytes(text); err != nil {
-			r.out.skip(0, text, notJSON)
-		} else if err := decode(r.path, doc, r.out); err != nil {
-			r.out.skip(0, text, err.Error())
-		}
+	if len(bytes.TrimSpace(data)) > 0 {
+		err = decode(r.path, data, r.out)
 	}
-	return r.flush(ctx, int64(len(data)), true)
+	if err != nil {
+		r.out.skip(0, data, err.Error())
+	}
+	r.out.recordOpenCalls()
+	return r.flush(ctx, r.stamp.Size, true)
+}
+
+func readDocument(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if info.Size() > maxRecordBytes {
+		return nil, errTooLarge
+	}
+	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	_, err = data.ReadFrom(io.LimitReader(file, maxRecordBytes))
+	return bytes.TrimPrefix(data.Bytes(), byteOrderMark), err
+}
+
+var parsers fastjson.ParserPool
+
+// JSON returns the format of a document that is one JSON value. The value is
+// valid only during the call.
+func JSON(decode func(path string, doc *fastjson.Value, out *Recorder) error) Document {
+	return func(path string, data []byte, out *Recorder) error {
+		parser := parsers.Get()
+		defer parsers.Put(parser)
+		doc, err := parser.ParseBytes(data)
+		if err != nil {
+			return errNotJSON
+		}
+		return decode(path, doc, out)
+	}
+}
+
+// Companion returns the content of one of a log's Companions, or nil if it cannot
+// be read: it only adds detail, and the log is read again when it changes.
+func Companion(path string) []byte {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	data, _ := readDocument(path)
+	return data
+}
+
+// CompanionJSON is Companion for a JSON file. The getters of a nil value return zeros.
+func CompanionJSON(path string) *fastjson.Value {
+	doc, _ := fastjson.ParseBytes(Companion(path))
+	return doc
 }

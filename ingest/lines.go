@@ -20,7 +20,7 @@ import (
 const (
 	inputBufferBytes = 256 << 10
 	maxBatchBytes    = 1 << 20 // of the log; bounds memory, and the work lost to a crash
-	maxBatchSkips    = 4096
+	maxBatchEvents   = 4096
 	fingerprintBytes = 1024
 	notJSON          = "not valid JSON, or nested more than 300 deep"
 )
@@ -37,7 +37,7 @@ type lineLog struct {
 // savedState is a cursor's State.
 type savedState struct {
 	Recorder *memory
-	Decoder  Decoder
+	Decoder  any
 }
 
 func (newDecoder Lines) read(ctx context.Context, r *reading) error {
@@ -97,7 +97,7 @@ func (l *lineLog) readAll(ctx context.Context, input io.Reader) error {
 			}
 			return errors.Join(err, l.save(ctx, l.cursor.Offset-flushed, err == nil))
 		}
-		if l.cursor.Offset-flushed >= maxBatchBytes || len(l.out.batch.Skips) >= maxBatchSkips {
+		if l.cursor.Offset-flushed >= maxBatchBytes || l.out.batch.Len() >= maxBatchEvents {
 			if err := l.save(ctx, l.cursor.Offset-flushed, false); err != nil {
 				return err
 			}
@@ -107,6 +107,9 @@ func (l *lineLog) readAll(ctx context.Context, input io.Reader) error {
 }
 
 func (l *lineLog) save(ctx context.Context, size int64, done bool) error {
+	if done { // until then, a result is likely on the next line
+		l.out.recordOpenCalls()
+	}
 	state, err := json.Marshal(savedState{&l.out.memory, l.decoder})
 	if err != nil {
 		return err

@@ -47,11 +47,10 @@ func (r *reading) restart() {
 // Unless done is set, the cursor leaves the source looking changed.
 func (r *reading) flush(ctx context.Context, size int64, done bool) error {
 	cursor := r.cursor
-	cursor.Stamp = event.Stamp{Version: r.stamp.Version}
+	cursor.Stamp = event.Stamp{Version: r.stamp.Version, Companions: r.stamp.Companions}
 	if done {
 		cursor.Stamp = r.stamp
 	}
-	r.out.recordOpenCalls()
 	batch := r.out.batch
 	if !done {
 		r.out.batch = event.NewBatch()

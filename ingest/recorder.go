@@ -18,8 +18,11 @@ const (
 	maxLabelBytes   = 500
 )
 
-// maxTokens is far above any real count, and far below where sums overflow.
-const maxTokens = 1 << 40
+// These are far above anything real, and far below where sums overflow.
+const (
+	maxTokens    = 1 << 40
+	maxLoggedUSD = 1e6
+)
 
 // A Recorder collects the events of one source. All text passes through it, and
 // is scrubbed of secrets on the way.
@@ -52,6 +55,22 @@ func (r *Recorder) Time(text []byte) time.Time {
 	return r.Clock
 }
 
+// UnixMilli is Time for a record dated in milliseconds since 1970.
+func (r *Recorder) UnixMilli(ms int64) time.Time {
+	if t := time.UnixMilli(ms).UTC(); ms > 0 && t.Year() <= 9999 {
+		r.Clock = t
+	}
+	return r.Clock
+}
+
+// SetPosition says which record of a document or database is being decoded, by a number
+// that keeps the records in order. In a log of lines it is not needed.
+func (r *Recorder) SetPosition(position int64) { r.position, r.line = position, position }
+
+// Skip counts the current record of a document or database as unusable. The
+// reason must not quote content, which only tells this skip from others.
+func (r *Recorder) Skip(content []byte, reason string) { r.skip(r.line, content, reason) }
+
 // Origin returns the origin of an event in the current record. It fills in the
 // scope's tool.
 func (r *Recorder) Origin(scope event.Scope, at time.Time) event.Origin {
@@ -73,11 +92,14 @@ func (r *Recorder) Worktree(folder, main string) {
 	r.batch.Folders = append(r.batch.Folders, r.projects.link(folder, main)...)
 }
 
-// Turn records a call to a model, unless it used no tokens. A turn may be
+// Turn records a call to a model, unless its counts are all zero. A turn may be
 // recorded again as more of it becomes known.
 func (r *Recorder) Turn(turn event.Turn) {
-	if turn.Total() == 0 || !r.plausible(turn.Tokens) {
+	if turn.Total() == 0 && !turn.NotRecorded || !r.plausible(turn.Tokens) {
 		return
+	}
+	if !(turn.LoggedUSD > 0 && turn.LoggedUSD < maxLoggedUSD) {
+		turn.LoggedUSD = 0
 	}
 	if last := len(r.batch.Turns) - 1; last >= 0 && r.batch.Turns[last].ID == turn.ID && r.batch.Turns[last].Origin == turn.Origin &&
 		r.batch.Turns[last].Total() <= turn.Total() {
@@ -103,19 +125,19 @@ func (r *Recorder) plausible(tokens event.Tokens) bool {
 
 // Session records facts about a session.
 func (r *Recorder) Session(session event.Session) {
-	session.Title = clip(session.Title, maxLabelBytes)
+	session.Title = scrub.Excerpt(session.Title, maxLabelBytes)
 	r.batch.Sessions = append(r.batch.Sessions, session)
 }
 
 // Agent records facts about a subagent.
 func (r *Recorder) Agent(agent event.Agent) {
-	agent.Type, agent.Description = clip(agent.Type, maxLabelBytes), clip(agent.Description, maxLabelBytes)
+	agent.Type, agent.Description = scrub.Excerpt(agent.Type, maxLabelBytes), scrub.Excerpt(agent.Description, maxLabelBytes)
 	r.batch.Agents = append(r.batch.Agents, agent)
 }
 
 // Marker records a compaction, an API error or a rate limit.
 func (r *Recorder) Marker(marker event.Marker) {
-	marker.Label, marker.Detail = clip(marker.Label, maxLabelBytes), clip(marker.Detail, maxLabelBytes)
+	marker.Label, marker.Detail = scrub.Excerpt(marker.Label, maxLabelBytes), scrub.Excerpt(marker.Detail, maxLabelBytes)
 	r.batch.Markers = append(r.batch.Markers, marker)
 }
 
@@ -137,8 +159,10 @@ func (r *Recorder) excerpt(text []byte) event.Content {
 }
 
 func (r *Recorder) keep(hash uint64, text []byte, limit int) event.Content {
-	if len(text) > 0 && limit > 0 && r.texts.kept.put(hash, struct{}{}) {
-		r.batch.Texts = append(r.batch.Texts, event.Text{Hash: hash, Text: scrub.Excerpt(text, limit)})
+	if len(text) > 0 && limit > 0 && r.texts.add(hash) {
+		start := len(r.batch.TextBytes)
+		r.batch.TextBytes = scrub.AppendExcerpt(r.batch.TextBytes, text, limit)
+		r.batch.Texts = append(r.batch.Texts, event.Text{Hash: hash, Start: start, End: len(r.batch.TextBytes)})
 	}
 	return event.Content{Hash: hash, Bytes: int64(len(text))}
 }
@@ -149,12 +173,4 @@ func (r *Recorder) skip(line int64, content []byte, reason string) {
 		hash = xxh3.HashString(r.Clock.String() + strconv.FormatInt(line, 10))
 	}
 	r.batch.Skips = append(r.batch.Skips, event.Skip{Line: line, Hash: hash, Reason: reason})
-}
-
-// clip returns text scrubbed, and shortened to limit bytes.
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return scrub.String(text)
-	}
-	return scrub.Excerpt([]byte(text), limit)
 }

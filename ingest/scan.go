@@ -27,7 +27,7 @@ type Sink interface {
 	// Resume returns the cursors that exist for sources, and all known folders.
 	Resume(ctx context.Context, sources []event.SourceID) (map[event.SourceID]event.Cursor, []event.Folder, error)
 
-	// Load stores batches, in order, until the channel is closed.
+	// Load stores batches, in order, until the channel is closed. No text comes twice.
 	Load(ctx context.Context, batches <-chan *event.Batch) error
 }
 
@@ -88,6 +88,21 @@ func (s *Scanner) Scan(ctx context.Context) (Summary, error) {
 	return summary, err
 }
 
+// Import reads one file that is not among the logs, such as a usage export.
+func (s *Scanner) Import(ctx context.Context, adapter Adapter, path string, format Format) (Summary, error) {
+	target, err := realPath(path)
+	if err != nil {
+		return Summary{}, err
+	}
+	w := &walk{adapter: &adapter, found: make(map[event.SourceID]bool)}
+	if w.file(target, &Log{Format: format}); len(w.sources) == 0 {
+		return Summary{}, fmt.Errorf("%s is not a file", path)
+	}
+	summary := Summary{Files: 1}
+	err = s.read(ctx, w.sources, &summary)
+	return summary, err
+}
+
 // A scan is the state that the readers of one scan share.
 type scan struct {
 	*Scanner
@@ -131,7 +146,7 @@ func (s *Scanner) read(ctx context.Context, changed []source, summary *Summary) 
 	jobs := make(chan job, len(changed))
 	for _, src := range changed {
 		j := job{src, cursors[src.id]}
-		if s.Force || j.cursor.Stamp.Version != src.stamp.Version {
+		if s.Force || j.cursor.Stamp.Version != src.stamp.Version || j.cursor.Stamp.Companions != src.stamp.Companions {
 			j.cursor = event.Cursor{Pass: j.cursor.Pass}
 		}
 		if j.cursor.Stamp != src.stamp { // else another process read it while this one waited
@@ -169,7 +184,7 @@ func (s *scan) produce(ctx context.Context, jobs <-chan job) error {
 }
 
 // queuedBatches lets readers carry on while the sink writes out a row group.
-const queuedBatches = 64
+const queuedBatches = 48
 
 // maxReaders bounds memory on large machines; more would only wait for the sink.
 const maxReaders = 8

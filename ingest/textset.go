@@ -2,41 +2,60 @@ package ingest
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"observer/ingest/event"
 )
 
-// maxRemembered keeps a memo's memory flat on any size of history.
-const maxRemembered = 1 << 18
-
-// A memo remembers values by hash, for all the readers of a scan. It may forget.
-type memo[V any] struct {
-	mu     sync.Mutex
-	values map[uint64]V
-}
-
-func (m *memo[V]) get(hash uint64) (V, bool) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	value, ok := m.values[hash]
-	return value, ok
-}
-
-// put reports whether hash is new.
-func (m *memo[V]) put(hash uint64, value V) bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.values == nil || len(m.values) >= maxRemembered {
-		m.values = make(map[uint64]V)
-	}
-	before := len(m.values)
-	m.values[hash] = value
-	return len(m.values) > before
-}
-
-// A textSet is what a scan has seen of texts, so that a file which was read
-// fifty times is unescaped, scrubbed and stored once.
+// A textSet is what the readers of a scan have seen of texts, so that a file
+// which was read fifty times is unescaped, scrubbed and stored once.
 type textSet struct {
-	kept      memo[struct{}]      // by the hash of the text
-	unescaped memo[event.Content] // by the hash of its JSON
+	// kept is a hash table with a cache line per bucket. Logs stream through the
+	// processor's caches, so a map would miss them three times for each text.
+	kept [1 << 16][8]atomic.Uint64
+
+	mu       sync.Mutex
+	overflow map[uint64]struct{} // from full buckets
+	byJSON   map[uint64]event.Content
+}
+
+// maxContentsRemembered bounds byJSON, which only saves time.
+const maxContentsRemembered = 1 << 17
+
+// add reports whether the text with this hash is new.
+func (s *textSet) add(hash uint64) bool {
+	bucket := &s.kept[hash%uint64(len(s.kept))]
+	for i := range bucket {
+		if bucket[i].CompareAndSwap(0, hash) {
+			return true
+		}
+		if bucket[i].Load() == hash {
+			return false
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.overflow == nil {
+		s.overflow = make(map[uint64]struct{})
+	}
+	_, known := s.overflow[hash]
+	s.overflow[hash] = struct{}{}
+	return !known
+}
+
+// recall returns the content of the text whose JSON has this hash.
+func (s *textSet) recall(jsonHash uint64) (event.Content, bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	content, ok := s.byJSON[jsonHash]
+	return content, ok
+}
+
+func (s *textSet) remember(jsonHash uint64, content event.Content) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.byJSON == nil || len(s.byJSON) >= maxContentsRemembered {
+		s.byJSON = make(map[uint64]event.Content)
+	}
+	s.byJSON[jsonHash] = content
 }

@@ -48,18 +48,25 @@ type Rate struct {
 	Caveat        string  `json:"caveat,omitempty"`
 }
 
-// A storedTariff is a row of reports/tariffs.sql.
+// A storedTariff is a row of the warehouse's tariffs.
 type storedTariff struct {
 	ID string `json:"tariff_id"`
 	Tariff
+	IsSum      bool   `json:"is_sum"`
+	IsRecorded bool   `json:"is_recorded"`
+	Estimated  string `json:"estimated,omitempty"`
+}
+
+// A tariffRow is a row of reports/tariffs.sql.
+type tariffRow struct {
+	storedTariff
 	FirstAt time.Time `json:"first_at"`
 	LastAt  time.Time `json:"last_at"`
 }
 
 // A rateRow is a row of views/rates.sql.
 type rateRow struct {
-	ID string `json:"tariff_id"`
-	Tariff
+	storedTariff
 	ValidFrom  string `json:"valid_from"`
 	ValidUntil string `json:"valid_until"`
 	*Rate
@@ -68,7 +75,7 @@ type rateRow struct {
 // price sets the parameters that depend on the models in the store: the rates of
 // each, and which of them the user means by model.
 func (s *Snapshot) price(ctx context.Context, prices Prices, model string) error {
-	tariffs, err := All[storedTariff](ctx, s, "tariffs", nil)
+	tariffs, err := All[tariffRow](ctx, s, "tariffs", nil)
 	if err != nil {
 		return err
 	}
@@ -77,11 +84,12 @@ func (s *Snapshot) price(ctx context.Context, prices Prices, model string) error
 	for _, tariff := range tariffs {
 		s.FirstAt, s.LastAt, logged = tariff.FirstAt, tariff.LastAt, append(logged, tariff.Model)
 		rates := prices.Rates(tariff.Tariff)
-		if len(rates) == 0 {
-			rows = append(rows, rateRow{tariff.ID, tariff.Tariff, "-infinity", "infinity", nil})
+		if len(rates) == 0 || !tariff.IsRecorded {
+			rows = append(rows, rateRow{tariff.storedTariff, "-infinity", "infinity", nil})
+			continue
 		}
 		for _, rate := range rates {
-			rows = append(rows, rateRow{tariff.ID, tariff.Tariff, cmp.Or(timestamp(rate.From), "-infinity"), cmp.Or(timestamp(rate.Until), "infinity"), &rate})
+			rows = append(rows, rateRow{tariff.storedTariff, cmp.Or(timestamp(rate.From), "-infinity"), cmp.Or(timestamp(rate.Until), "infinity"), &rate})
 		}
 	}
 	encoded, err := json.Marshal(rows)

@@ -3,6 +3,7 @@ package queries
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -64,8 +65,12 @@ func (s *Snapshot) Stream(ctx context.Context, report string, args Args) (*Strea
 // DocumentedViews are the views that users can rely on in their own SQL.
 var DocumentedViews = []string{"turns", "sessions", "agents", "actions", "messages", "markers", "skipped_lines"}
 
-// Adhoc runs a user's query, which must be a single select, and returns its rows
-// with times in UTC. It seals the store, which cannot be read again by this process.
+// Seal cuts SQL off from all other files. This process cannot read the store again
+// after the snapshot.
+func (s *Snapshot) Seal(ctx context.Context) error { return warehouse.Seal(ctx, s.conn) }
+
+// Adhoc runs a single select over the [DocumentedViews], and returns its rows with
+// times in UTC.
 func (s *Snapshot) Adhoc(ctx context.Context, query string) (*Stream, error) {
 	mentioned := words(strings.ToLower(query))
 	wanted := slices.DeleteFunc(slices.Clone(DocumentedViews), func(view string) bool { return !slices.Contains(mentioned, view) })
@@ -84,14 +89,11 @@ func (s *Snapshot) Adhoc(ctx context.Context, query string) (*Stream, error) {
 			return nil, fmt.Errorf("view %s: %w", view.name, err)
 		}
 	}
-	if err := warehouse.Seal(ctx, s.conn); err != nil {
-		return nil, err
-	}
 	stream, err := s.stream(ctx, time.UTC, "from query(?)", query)
 	if err != nil {
 		// DuckDB goes on to quote the statement, which is ours and not the user's.
 		message, _, _ := strings.Cut(err.Error(), "\n\nLINE ")
-		return nil, fmt.Errorf("%s", message)
+		return nil, errors.New(message)
 	}
 	return stream, nil
 }

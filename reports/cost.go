@@ -132,6 +132,9 @@ var usageColumns = []table.Column{
 }
 
 func (c *Cost) usageCells(u Usage, share any) []any {
+	if u.Turns > 0 && u.UnrecordedTurns == u.Turns {
+		return []any{u.Turns, nil, nil, nil, nil, u.costCell(), share}
+	}
 	return []any{u.Turns, u.InputTokens, u.CacheReadTokens, u.CacheWrite5mTokens + u.CacheWrite1hTokens, u.OutputTokens, u.costCell(), share}
 }
 

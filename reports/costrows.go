@@ -22,6 +22,7 @@ type costPart struct {
 	FirstProject string    `json:"first_project"`
 	FirstAt      time.Time `json:"first_at"`
 	IsSideCall   bool      `json:"is_side_call"`
+	IsRecorded   bool      `json:"is_recorded"`
 	PriceCaveat  string    `json:"price_caveat"`
 	Usage
 }
@@ -52,14 +53,16 @@ func (p costPart) key(dimension string) string {
 	}
 }
 
-// labelled returns the part's usage, marked as unpriced, estimated or side calls.
+// labelled returns the part's usage, marked as unrecorded, unpriced, estimated or side calls.
 func (p costPart) labelled() Usage {
 	u := p.Usage
-	if u.CostUSD == nil {
+	if !p.IsRecorded {
+		u.UnrecordedTurns = u.Turns
+	} else if u.CostUSD == nil {
 		u.UnpricedModels = []string{p.Model}
 		u.UnpricedTokens = u.InputTokens + u.CacheReadTokens + u.CacheWrite5mTokens + u.CacheWrite1hTokens + u.OutputTokens
 	}
-	if p.PriceCaveat != "" {
+	if p.PriceCaveat != "" && u.CostUSD != nil {
 		u.Caveats, u.EstimatedCostUSD = []string{p.Model + ": " + p.PriceCaveat}, u.pricedUSD()
 	}
 	if p.IsSideCall {

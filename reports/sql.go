@@ -9,8 +9,22 @@ import (
 
 // SQL runs a user's select over the documented views, with no access to any
 // other file. The source cannot be used again afterwards.
-func (s Source) SQL(ctx context.Context, selection queries.Selection, query string) (result table.Table, err error) {
+func (s Source) SQL(ctx context.Context, selection queries.Selection, query string) (table.Table, error) {
+	return s.sql(ctx, selection, query, true)
+}
+
+// TrustedSQL is SQL for a query of the program's own, and leaves the source usable.
+func (s Source) TrustedSQL(ctx context.Context, selection queries.Selection, query string) (table.Table, error) {
+	return s.sql(ctx, selection, query, false)
+}
+
+func (s Source) sql(ctx context.Context, selection queries.Selection, query string, seal bool) (result table.Table, err error) {
 	err = s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
+		if seal {
+			if err := snapshot.Seal(ctx); err != nil {
+				return err
+			}
+		}
 		stream, err := snapshot.Adhoc(ctx, query)
 		if err == nil {
 			result = streamed(ctx, "result", stream)

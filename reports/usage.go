@@ -18,16 +18,17 @@ type Usage struct {
 	ReasoningTokens    int64 `json:"reasoning_tokens"` // part of the output
 	WebSearches        int64 `json:"web_searches"`
 
-	// CostUSD leaves out unpriced models, and is nil if all of them are.
+	// CostUSD leaves out what is unpriced or unrecorded, and is nil if everything is.
 	CostUSD *float64 `json:"cost_usd"`
 
 	// These are parts of CostUSD.
 	SideCallCostUSD  float64 `json:"side_call_cost_usd"`
 	EstimatedCostUSD float64 `json:"estimated_cost_usd"`
 
-	UnpricedTokens int64    `json:"unpriced_tokens"`
-	UnpricedModels []string `json:"unpriced_models,omitempty"`
-	Caveats        []string `json:"caveats,omitempty"` // why a cost is estimated
+	UnrecordedTurns int64    `json:"unrecorded_turns"` // part of Turns; their logs have no counts
+	UnpricedTokens  int64    `json:"unpriced_tokens"`
+	UnpricedModels  []string `json:"unpriced_models,omitempty"`
+	Caveats         []string `json:"caveats,omitempty"` // why a cost is estimated
 }
 
 func (u *Usage) add(other Usage) {
@@ -44,6 +45,7 @@ func (u *Usage) add(other Usage) {
 	}
 	u.SideCallCostUSD = addUSD(u.SideCallCostUSD, other.SideCallCostUSD)
 	u.EstimatedCostUSD = addUSD(u.EstimatedCostUSD, other.EstimatedCostUSD)
+	u.UnrecordedTurns += other.UnrecordedTurns
 	u.UnpricedTokens += other.UnpricedTokens
 	u.UnpricedModels = union(u.UnpricedModels, other.UnpricedModels)
 	u.Caveats = union(u.Caveats, other.Caveats)
@@ -57,12 +59,16 @@ func (u Usage) pricedUSD() float64 {
 	return *u.CostUSD
 }
 
-// costCell returns the cost as a table cell, which is nil when it is unknown.
+// costCell returns the cost as a table cell, which is nil when it is unpriced.
 func (u Usage) costCell() any {
-	if u.CostUSD == nil {
+	switch {
+	case u.CostUSD != nil:
+		return *u.CostUSD
+	case len(u.UnpricedModels) == 0:
+		return "not recorded"
+	default:
 		return nil
 	}
-	return *u.CostUSD
 }
 
 // notes says what the cost includes and what it leaves out.
@@ -73,6 +79,9 @@ func (u Usage) notes() []string {
 	}
 	if len(u.Caveats) > 0 {
 		notes = append(notes, fmt.Sprintf("Includes %s that is estimated (%s).", dollars(u.EstimatedCostUSD), strings.Join(u.Caveats, "; ")))
+	}
+	if u.UnrecordedTurns > 0 {
+		notes = append(notes, fmt.Sprintf("Tokens are not recorded for %d of the turns; see `observer doctor`.", u.UnrecordedTurns))
 	}
 	if len(u.UnpricedModels) > 0 {
 		notes = append(notes, fmt.Sprintf("The cost is incomplete: it leaves out %d tokens of unpriced models (%s). See `observer prices --help` to price them.",

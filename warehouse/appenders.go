@@ -56,9 +56,14 @@ func (a *appenders) appendRow(table string, row []driver.Value) error {
 		a.tables[table] = out
 	}
 	out.rows++
+	out.buffered += 8 * len(row)
 	for _, value := range row {
-		text, _ := value.(string)
-		out.buffered += 8 + len(text)
+		switch value := value.(type) {
+		case string:
+			out.buffered += len(value)
+		case []byte:
+			out.buffered += len(value)
+		}
 	}
 	if err := out.AppendRow(row...); err != nil || out.buffered < maxBufferedBytes {
 		return err

@@ -14,8 +14,8 @@ func (s *Store) Stamps(ctx context.Context) (map[event.SourceID]event.Stamp, err
 	err := s.Read(ctx, func(conn *sql.Conn) error {
 		var id uint64
 		var stamp event.Stamp
-		return eachRow(ctx, conn, "select id, size_bytes, modified_ns, adapter_version from sources", nil,
-			[]any{&id, &stamp.Size, &stamp.Modified, &stamp.Version},
+		return eachRow(ctx, conn, "select id, size_bytes, modified_ns, adapter_version, companions from sources", nil,
+			[]any{&id, &stamp.Size, &stamp.Modified, &stamp.Version, &stamp.Companions},
 			func() { stamps[event.SourceID(id)] = stamp })
 	})
 	return stamps, err
@@ -32,9 +32,9 @@ func (s *Store) Resume(ctx context.Context, sources []event.SourceID) (map[event
 	err := s.Read(ctx, func(conn *sql.Conn) error {
 		var c event.Cursor
 		err := eachRow(ctx, conn, `
-			select id, size_bytes, modified_ns, adapter_version, pass, offset_bytes, lines, fingerprint, state
+			select id, size_bytes, modified_ns, adapter_version, companions, pass, offset_bytes, lines, fingerprint, state
 			from sources where id in (select unnest(?::ubigint[]))`, []any{ids},
-			[]any{(*uint64)(&c.Source), &c.Stamp.Size, &c.Stamp.Modified, &c.Stamp.Version, &c.Pass, &c.Offset, &c.Lines, &c.Fingerprint, &c.State},
+			[]any{(*uint64)(&c.Source), &c.Stamp.Size, &c.Stamp.Modified, &c.Stamp.Version, &c.Stamp.Companions, &c.Pass, &c.Offset, &c.Lines, &c.Fingerprint, &c.State},
 			func() { cursors[c.Source] = c })
 		if err != nil {
 			return err

@@ -70,8 +70,9 @@ type load struct {
 	scopes  dimension[event.Scope]
 	tariffs dimension[tariff]
 
-	row       []driver.Value // reused; begins with the batch's load, source and pass
-	hasAgents bool
+	row          []driver.Value // reused; begins with the batch's load, source and pass
+	hasAgents    bool
+	hasWitnesses bool
 }
 
 func beginLoad(ctx context.Context, conn *sql.Conn) (*load, error) {

@@ -3,6 +3,7 @@ package warehouse
 import (
 	"cmp"
 	"database/sql/driver"
+	"strconv"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -50,19 +51,19 @@ func (l *load) add(b *event.Batch) {
 		l.append("skips", uint64(b.Cursor.Source), b.Cursor.Pass, nonZero(skip.Line), skip.Hash, text(skip.Reason))
 	}
 	for _, t := range b.Texts {
-		l.append("texts", t.Hash, l.number, t.Text)
+		l.append("texts", t.Hash, l.number, b.TextBytes[t.Start:t.End])
 	}
 }
 
 func (l *load) turn(t *event.Turn) {
 	l.event("turn_rows", t.Origin, hash(t.ID), t.Total()+t.WebSearches,
-		text(t.ResponseID), l.tariffs.id(tariff{t.Model, t.BilledAs, t.Tier, t.Region}), string(cmp.Or(t.Purpose, "conversation")),
-		t.Input, t.CacheRead, t.CacheWrite5m, t.CacheWrite1h, t.Output, t.Reasoning, t.WebSearches, t.Refused)
+		text(t.ResponseID), l.tariffs.id(tariff{t.Model, t.BilledAs, t.Tier, t.Region, t.Estimated, t.IsSum, t.NotRecorded}), string(cmp.Or(t.Purpose, "conversation")),
+		t.Input, t.CacheRead, t.CacheWrite5m, t.CacheWrite1h, t.Output, t.Reasoning, t.WebSearches, t.Refused, t.LoggedUSD)
 }
 
 func (l *load) bill(b *event.Bill) {
 	l.event("bill_rows", b.Origin, hash(b.ReadingID, b.Model), b.Total(),
-		hash(b.ReadingID), b.TakenAt, text(b.Fork.Parent), moment(b.Fork.CopiedTo), moment(b.Fork.OwnWorkAt), l.tariffs.id(tariff{model: b.Model}),
+		hash(b.ReadingID), b.TakenAt, text(b.Fork.Parent), moment(b.Fork.CopiedTo), moment(b.Fork.OwnWorkAt), l.tariffs.id(tariff{model: b.Model, isSum: true}),
 		b.Input, b.CacheRead, b.CacheWrite5m, b.CacheWrite1h, b.Output, b.Reasoning, b.WebSearches)
 }
 
@@ -108,11 +109,18 @@ func (l *load) event(table string, origin event.Origin, key uint64, quality int6
 }
 
 // A tariff is a row of the table of that name.
-type tariff struct{ model, billedAs, tier, region string }
+type tariff struct {
+	model, billedAs, tier, region, estimated string
+	isSum, notRecorded                       bool
+}
 
-func (t tariff) id() uint64 { return hash(t.model, t.billedAs, t.tier, t.region) }
+func (t tariff) id() uint64 {
+	return hash(t.model, t.billedAs, t.tier, t.region, t.estimated, strconv.FormatBool(t.isSum), strconv.FormatBool(t.notRecorded))
+}
 
-func scopeID(s event.Scope) uint64 { return hash(s.Tool, s.Session, s.Agent, s.Folder, s.Branch) }
+func scopeID(s event.Scope) uint64 {
+	return hash(s.Tool, s.Session, s.Agent, s.Folder, s.Branch, strconv.Itoa(s.Witness))
+}
 
 // A dimension collects the distinct values that a load's events refer to by id.
 type dimension[T comparable] struct {
@@ -139,16 +147,17 @@ func (d *dimension[T]) id(value T) driver.Value {
 func (l *load) addSummaries() {
 	for scope, id := range l.scopes.ids {
 		l.hasAgents = l.hasAgents || scope.Agent != ""
-		l.append("scopes", id, l.number, text(scope.Tool), text(scope.Session), text(scope.Agent), nonZero(hash(scope.Folder)), text(scope.Branch))
+		l.hasWitnesses = l.hasWitnesses || scope.Witness != 0
+		l.append("scopes", id, l.number, text(scope.Tool), text(scope.Session), text(scope.Agent), nonZero(hash(scope.Folder)), text(scope.Branch), nonZero(int64(scope.Witness)))
 	}
 	for t, id := range l.tariffs.ids {
-		l.append("tariffs", id, l.number, text(cmp.Or(t.model, "unknown")), text(t.billedAs), text(t.tier), text(t.region))
+		l.append("tariffs", id, l.number, text(cmp.Or(t.model, "unknown")), text(t.billedAs), text(t.tier), text(t.region), t.isSum, !t.notRecorded, text(t.estimated))
 	}
 	for _, f := range l.folders {
 		l.append("folders", hash(f.Path), l.number, text(f.Path), text(f.Project), f.InRepo, text(f.Remote))
 	}
 	for _, c := range l.cursors {
-		l.append("sources", uint64(c.Source), l.number, text(c.Path), c.Tool, c.Stamp.Size, c.Stamp.Modified, c.Stamp.Version,
+		l.append("sources", uint64(c.Source), l.number, text(c.Path), c.Tool, c.Stamp.Size, c.Stamp.Modified, c.Stamp.Version, c.Stamp.Companions,
 			c.Pass, c.Offset, c.Lines, c.Fingerprint, c.State)
 	}
 }

@@ -18,6 +18,9 @@ var (
 
 	// Rows of these compete with the others that have their key.
 	eventTables = []string{"turn_rows", "bill_rows", "action_rows", "message_rows", "marker_rows", "session_rows", "agent_rows"}
+
+	// Rows of these also compete with a better witness's.
+	witnessedTables = []string{"turn_rows", "action_rows", "message_rows"}
 )
 
 // maxAgentDepth stops the search for a root session if logs name each other as parents.
@@ -49,6 +52,13 @@ func (l *load) settle(ctx context.Context) error {
 		}
 		if moved == 0 {
 			break
+		}
+	}
+	for _, table := range witnessedTables {
+		if l.hasWitnesses && l.tables[table] != nil {
+			if _, err := l.run(ctx, "outrank", table); err != nil {
+				return err
+			}
 		}
 	}
 	return l.deriveSideCalls(ctx)

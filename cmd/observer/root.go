@@ -45,6 +45,15 @@ Exit codes: 0 success, 1 failure, 2 usage, 130 interrupted.`,
 		newScanCommand(a),
 		newSQLCommand(a),
 		newStatusCommand(a),
+		newBackfillCommand(a),
+		newBackupCommand(a),
+		newDoctorCommand(a),
+		newImportCommand(a),
+		newPruneCommand(a),
+		newTailCommand(a),
+		newWatchCommand(a),
+		newWhyCommand(a),
+		newDiscoverCommand(a),
 	)
 	return root
 }

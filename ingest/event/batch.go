@@ -17,6 +17,9 @@ type Batch struct {
 	Markers  []Marker
 	Texts    []Text
 	Skips    []Skip
+
+	// TextBytes holds all Texts in one buffer, which spares the collector most of a scan's garbage.
+	TextBytes []byte
 }
 
 var batches = sync.Pool{New: func() any { return new(Batch) }}
@@ -24,10 +27,12 @@ var batches = sync.Pool{New: func() any { return new(Batch) }}
 // NewBatch returns an empty batch.
 func NewBatch() *Batch { return batches.Get().(*Batch) }
 
+// Len returns roughly how many rows b makes.
+func (b *Batch) Len() int { return len(b.Turns) + len(b.Actions) + len(b.Messages) + len(b.Skips) }
+
 // Release lets b's memory be used again. Only its cursor stays valid.
 func (b *Batch) Release() {
-	clear(b.Texts)
-	*b = Batch{Turns: b.Turns[:0], Actions: b.Actions[:0], Messages: b.Messages[:0], Texts: b.Texts[:0]}
+	*b = Batch{Turns: b.Turns[:0], Actions: b.Actions[:0], Messages: b.Messages[:0], Texts: b.Texts[:0], TextBytes: b.TextBytes[:0]}
 	batches.Put(b)
 }
 
@@ -39,7 +44,10 @@ type SourceID uint64
 type Stamp struct {
 	Size     int64
 	Modified int64 // nanoseconds since 1970
-	Version  int64 // of the adapter
+
+	// When either of these differs, the source is read from its start.
+	Version    int64 // of the adapter
+	Companions int64 // changes with the other files that its decoder reads
 }
 
 // A Cursor records how far a source has been read.

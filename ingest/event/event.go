@@ -16,6 +16,13 @@ type Scope struct {
 	Agent   string // empty on the main thread
 	Folder  string // the working folder, as logged
 	Branch  string
+
+	// Witness ranks the kinds of source of a tool that logs a session several
+	// times over, with no ids in common. A session's turns count only from the
+	// highest witness that has any, and likewise its actions and its messages.
+	// Turns that have no Session, such as a usage export's, outrank the tool's
+	// other turns over the time that their source spans. Zero takes no part.
+	Witness int
 }
 
 // An Origin places an event in a session, in time and in its source.
@@ -71,6 +78,21 @@ type Turn struct {
 	Reasoning   int64 // the part of Output that was reasoning
 	WebSearches int64
 	Refused     bool
+
+	// IsSum is set when the counts cover several calls, so that their size says
+	// nothing of long-context rates.
+	IsSum bool
+
+	// Estimated says why the counts are not the whole bill, in a few fixed words
+	// such as "only the last call's input is logged". It is empty when they are.
+	Estimated string
+
+	// NotRecorded is set when the log shows a call but has no counts for it.
+	NotRecorded bool
+
+	// LoggedUSD is the cost that the tool gives, or 0. It stands when the counts
+	// are estimated or not recorded, or the model has no price.
+	LoggedUSD float64
 }
 
 // A Bill is one model's line in a reading of a session's running total. What
@@ -145,8 +167,8 @@ type Content struct {
 
 // A Text is the scrubbed, and perhaps shortened, form of some Content.
 type Text struct {
-	Hash uint64
-	Text string
+	Hash       uint64
+	Start, End int // in its batch's TextBytes
 }
 
 // A MarkerKind is a kind of Marker.

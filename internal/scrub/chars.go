@@ -76,7 +76,7 @@ func (c class) find(s string, i int) int {
 func (c class) occursIn(s string) bool { return c.find(s, 0) < len(s) }
 func (c class) covers(s string) bool   { return c.skip(s, 0) == len(s) }
 
-func longestRun[T string | []byte](s T, c class) int {
+func longestRun(s string, c class) int {
 	longest, run := 0, 0
 	for i := range len(s) {
 		if run++; classOf[s[i]]&c == 0 {

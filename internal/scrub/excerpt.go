@@ -1,8 +1,9 @@
 package scrub
 
 import (
-	"bytes"
+	"strings"
 	"unicode/utf8"
+	"unsafe"
 )
 
 const (
@@ -12,33 +13,43 @@ const (
 	reach = 4096
 )
 
-// Excerpt returns Text(b) if that fits in limit bytes, and otherwise b's head
+// Excerpt returns String(s) if that fits in limit bytes, and otherwise s's head
 // and tail around a marker, at most limit bytes in all. It cuts between runes
 // and shows no part of a secret that straddles a cut. Its cost does not grow
-// with len(b).
-func Excerpt(b []byte, limit int) string {
-	if limit <= 0 {
-		return ""
-	}
-	if len(b) <= limit {
-		// Scrubbing can lengthen text.
-		s := Text(b)
-		if len(s) <= limit {
-			return s
-		}
-		b = []byte(s)
-	}
-	if limit <= len(ellipsis) {
-		return head(b, limit)
-	}
-	room := limit - len(ellipsis)
-	return head(b, room-room/2) + ellipsis + tail(b, room/2)
+// with len(s).
+func Excerpt(s string, limit int) string {
+	start, marker, end := excerptParts(s, limit)
+	return start + marker + end
 }
 
-// head scrubs the start of b into at most n bytes; n is less than len(b).
-func head(b []byte, n int) string {
-	cut := runeStartBefore(b, n)
-	window := string(b[:contextEnd(b, cut)])
+// AppendExcerpt appends the Excerpt of b to dst, which it must not overlap.
+// For text with no secret in it, that is the only copy made.
+func AppendExcerpt(dst, b []byte, limit int) []byte {
+	// The string does not outlive this call, and b is not written during it.
+	start, marker, end := excerptParts(unsafe.String(unsafe.SliceData(b), len(b)), limit)
+	return append(append(append(dst, start...), marker...), end...)
+}
+
+func excerptParts(s string, limit int) (start, marker, end string) {
+	if limit <= 0 {
+		return "", "", ""
+	}
+	if len(s) <= limit {
+		if s = String(s); len(s) <= limit { // scrubbing can lengthen text
+			return s, "", ""
+		}
+	}
+	if limit <= len(ellipsis) {
+		return head(s, limit), "", ""
+	}
+	room := limit - len(ellipsis)
+	return head(s, room-room/2), ellipsis, tail(s, room/2)
+}
+
+// head scrubs the start of text into at most n bytes; n is less than len(text).
+func head(text string, n int) string {
+	cut := runeStartBefore(text, n)
+	window := text[:contextEnd(text, cut)]
 	s := rescrub(window[:cut], redact(window, span{0, cut}))
 	if len(s) > n {
 		s = s[:runeStartBefore(s, n)]
@@ -46,11 +57,11 @@ func head(b []byte, n int) string {
 	return s
 }
 
-// tail scrubs the end of b into at most n bytes; n is less than len(b).
-func tail(b []byte, n int) string {
-	cut := runeStartAfter(b, len(b)-n)
-	start := contextStart(b, cut)
-	window, kept := string(b[start:]), span{cut - start, len(b) - start}
+// tail scrubs the end of text into at most n bytes; n is less than len(text).
+func tail(text string, n int) string {
+	cut := runeStartAfter(text, len(text)-n)
+	start := contextStart(text, cut)
+	window, kept := text[start:], span{cut - start, len(text) - start}
 
 	// A random word that began out of reach may have had a secret's prefix.
 	lead := ""
@@ -72,10 +83,10 @@ func rescrub(original, text string) string {
 
 // contextEnd returns how far a secret that straddles cut may extend. Only a
 // private key spans lines, and it is recognized by its header and first line.
-func contextEnd(b []byte, cut int) int {
-	end := min(len(b), cut+reach)
+func contextEnd(text string, cut int) int {
+	end := min(len(text), cut+reach)
 	from := min(end, cut+maxKeyGap)
-	if i := bytes.IndexByte(b[from:end], '\n'); i >= 0 {
+	if i := strings.IndexByte(text[from:end], '\n'); i >= 0 {
 		return from + i
 	}
 	return end
@@ -83,16 +94,16 @@ func contextEnd(b []byte, cut int) int {
 
 // contextStart returns where the signs of a secret that straddles cut may begin:
 // a few lines up, or much further if the text near cut could be a private key's.
-func contextStart(b []byte, cut int) int {
+func contextStart(text string, cut int) int {
 	floor, from := max(0, cut-reach), max(0, cut-maxLookaround)
-	if longestRun(b[from:min(len(b), cut+minKeyLine)], base64Chars) >= minKeyLine {
+	if longestRun(text[from:min(len(text), cut+minKeyLine)], base64Chars) >= minKeyLine {
 		return floor
 	}
-	return floor + bytes.LastIndexByte(b[floor:from], '\n') + 1
+	return floor + strings.LastIndexByte(text[floor:from], '\n') + 1
 }
 
 // runeStartBefore moves i back to the start of the rune that it points into.
-func runeStartBefore[T string | []byte](s T, i int) int {
+func runeStartBefore(s string, i int) int {
 	for floor := max(0, i-utf8.UTFMax+1); i > floor && !utf8.RuneStart(s[i]); {
 		i--
 	}
@@ -100,7 +111,7 @@ func runeStartBefore[T string | []byte](s T, i int) int {
 }
 
 // runeStartAfter moves i past the rest of the rune that it points into.
-func runeStartAfter[T string | []byte](s T, i int) int {
+func runeStartAfter(s string, i int) int {
 	for ceiling := min(len(s), i+utf8.UTFMax-1); i < ceiling && !utf8.RuneStart(s[i]); {
 		i++
 	}

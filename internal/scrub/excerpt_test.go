@@ -19,7 +19,7 @@ func TestExcerpt(t *testing.T) {
 		{"grows past the limit", "a\x00b\x00c\x00d\x00e", 9, "a" + ellipsis + "e"},
 	}
 	for _, tt := range tests {
-		if got := Excerpt([]byte(tt.text), tt.limit); got != tt.want {
+		if got := Excerpt(tt.text, tt.limit); got != tt.want {
 			t.Errorf("%s: got %q, want %q", tt.name, got, tt.want)
 		}
 	}
@@ -42,7 +42,7 @@ func TestExcerptLeaksNothingAtAnyCut(t *testing.T) {
 	} {
 		b := []byte(secret + "\n" + filler + secret)
 		for limit := 1; limit < 2*len(secret)+20; limit += 1 + len(secret)/1000*6 {
-			got := Excerpt(b, limit)
+			got := string(AppendExcerpt(nil, b, limit))
 			if strings.ContainsAny(got, "qZXj79") {
 				t.Errorf("%.30q at limit %d leaks: %.300q", secret, limit, got)
 				break

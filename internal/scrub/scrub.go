@@ -21,14 +21,9 @@ const (
 	maxPasses = 8
 )
 
-// Text returns b with its secrets redacted, and with U+FFFD in place of each NUL
-// and each run of invalid bytes. The result never aliases b.
-func Text(b []byte) string {
-	return String(string(b))
-}
-
-// String is Text for a string. When nothing changes it returns s and does not
-// allocate. Scrubbing its result again changes nothing.
+// String returns s with its secrets redacted, and with U+FFFD in place of each NUL
+// and each run of invalid bytes. When nothing changes it does not allocate.
+// Scrubbing its result again changes nothing.
 func String(s string) string {
 	if !isStorable(s) {
 		s = strings.ReplaceAll(strings.ToValidUTF8(s, replacement), "\x00", replacement)

@@ -159,17 +159,17 @@ func TestHarmlessTextSurvivesWithoutAllocating(t *testing.T) {
 	}
 }
 
-func TestTextRepairsEncoding(t *testing.T) {
-	if got, want := Text([]byte("caf\xe9 a\x00b \xed\xa0\x80")), "caf\uFFFD a\uFFFDb \uFFFD"; got != want {
+func TestStringRepairsEncoding(t *testing.T) {
+	if got, want := String("caf\xe9 a\x00b \xed\xa0\x80"), "caf\uFFFD a\uFFFDb \uFFFD"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
 func TestResultsDoNotAliasInput(t *testing.T) {
 	b := []byte("plain")
-	text, excerpt := Text(b), Excerpt(b, 3)
+	text, excerpt := AppendExcerpt(nil, b, 9), AppendExcerpt(nil, b, 3)
 	clear(b)
-	if text != "plain" || excerpt != "pla" {
+	if string(text) != "plain" || string(excerpt) != "pla" {
 		t.Errorf("got %q and %q", text, excerpt)
 	}
 }
@@ -190,7 +190,7 @@ func TestRepeatedTriggers(t *testing.T) {
 
 func checkContract(t rapid.TB, s string, limit int) {
 	t.Helper()
-	text, excerpt := Text([]byte(s)), Excerpt([]byte(s), limit)
+	text, excerpt := String(s), Excerpt(s, limit)
 	for _, out := range []string{text, excerpt} {
 		if !utf8.ValidString(out) || strings.Contains(out, "\x00") {
 			t.Fatalf("%q gives %q, which cannot be stored", s, out)
@@ -241,12 +241,12 @@ func goSource(b *testing.B) []byte {
 	return source
 }
 
-func BenchmarkText(b *testing.B) {
+func BenchmarkString(b *testing.B) {
 	source := goSource(b)
 	b.SetBytes(int64(len(source)))
 	for b.Loop() {
 		for piece := range slices.Chunk(source, 1024) {
-			Text(piece)
+			String(string(piece))
 		}
 	}
 }
@@ -256,9 +256,10 @@ func BenchmarkExcerpt(b *testing.B) {
 	const size, limit = 16384, 2048
 	source := goSource(b)
 	b.SetBytes(int64(len(source) / size * limit))
+	var out []byte
 	for b.Loop() {
 		for piece := range slices.Chunk(source, size) {
-			Excerpt(piece, limit)
+			out = AppendExcerpt(out[:0], piece, limit)
 		}
 	}
 }

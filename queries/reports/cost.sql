@@ -11,6 +11,7 @@ select
     {{if .by_agent}}case when agent_id is null then 'main' else coalesce(agent_type, 'subagent') end as agent,{{end}}
     model,
     purpose = 'side' as is_side_call,
+    is_recorded,
     price_caveat,
     sum(turns)::bigint as turns,
     sum(input_tokens)::bigint as input_tokens,

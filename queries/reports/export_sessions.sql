@@ -10,7 +10,7 @@ select
     sum(turns) as turns,
     sum(columns('^(input|cache_.*|output)_tokens$')),
     sum(cost_usd) as cost_usd,
-    string_agg(distinct model, ', ' order by model) filter (cost_usd is null) as unpriced_models
+    string_agg(distinct model, ', ' order by model) filter (cost_usd is null and is_recorded) as unpriced_models
 from selected_turns left join session_facts using (tool, session_id)
 group by tool, session_id
 order by sum(cost_usd) desc, tool, session_id

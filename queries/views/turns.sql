@@ -3,5 +3,5 @@ select
     occurred_at, local_day(occurred_at) as day, tool, project, branch, session_id, agent_id,
     model, tier, purpose, turns,
     input_tokens, cache_read_tokens, cache_write_5m_tokens, cache_write_1h_tokens, output_tokens, reasoning_tokens,
-    web_searches, is_long_context, cost_usd, price_caveat, response_id, turn_key
+    web_searches, is_recorded, is_long_context, cost_usd, price_caveat, response_id, turn_key
 from priced_turns join places using (scope_id)

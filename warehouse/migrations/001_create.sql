@@ -14,6 +14,7 @@ create table sources (
     size_bytes bigint,
     modified_ns bigint,
     adapter_version bigint,
+    companions bigint,
     pass integer,
     offset_bytes bigint,
     lines bigint,
@@ -48,17 +49,21 @@ create table scopes (
     session_id varchar,
     agent_id varchar,
     folder_id ubigint,
-    branch varchar
+    branch varchar,
+    witness integer -- see sql/outrank.sql
 );
 
--- One row per way that calls were billed.
+-- One row per way that calls were billed and logged.
 create table tariffs (
     id ubigint not null,
     load integer not null,
     model varchar not null,
     billed_as varchar,
     tier varchar,
-    region varchar
+    region varchar,
+    is_sum boolean not null, -- of several calls
+    is_recorded boolean not null, -- whether the log has any counts
+    estimated varchar -- why the counts are not the whole bill
 );
 
 -- One row per distinct prompt, reply or output, scrubbed and cut to size.
@@ -94,7 +99,8 @@ create table turn_rows (
     output_tokens bigint using compression bitpacking,
     reasoning_tokens bigint using compression bitpacking,
     web_searches bigint using compression rle,
-    is_refusal boolean
+    is_refusal boolean,
+    logged_usd double using compression rle -- 0 where the tool gives no cost
 );
 
 -- A row per model in each reading of a session's running total.

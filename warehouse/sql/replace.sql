@@ -1,10 +1,3 @@
--- Of the rows with an id that this load has written, keeps only the last.
+-- Drops the earlier rows that this load has written again.
 delete from {table}
-using (
-    select id, max(rowid) as last_row
-    from {table}
-    where id in (select id from {table} where load = $load)
-    group by id
-    having count(*) > 1
-) as repeated
-where {table}.id = repeated.id and {table}.rowid < last_row
+where load < $load and id in (select id from {table} where load = $load)

@@ -1,7 +1,7 @@
 -- The one rule for events that are logged more than once, applied to the keys
 -- that this load touched. The outcome does not depend on the order of loading.
 --
--- A source keeps one row per key: the best of its latest pass. Of those, the
+-- A source's row for a key is the best of its latest pass. Of those, the
 -- most complete counts, and it is credited to the scope and time of the original.
 merge into {table} as stored
 using (
@@ -35,7 +35,8 @@ using (
         place > min(place) over (partition by key, source_id) as is_superseded
     from ranked
 ) as verdict on stored.rowid = verdict.row_id
-when matched and is_superseded then delete
+-- Deleting even one of its own rows would make the load write all of them twice.
+when matched and is_superseded and stored.load < $load then delete
 when matched and wins and credit <> original then update
     set counts = true, distance = original.distance, occurred_at = original.occurred_at, scope_id = original.scope_id
 when matched and wins <> verdict.counts then update

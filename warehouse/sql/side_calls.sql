@@ -99,7 +99,7 @@ remainders as (
 
 select
     key, $load as load, source_id, pass, true as counts, 0 as quality, distance, scope_id, occurred_at, position,
-    tariff_id, 'side' as purpose, false as is_refusal,
+    tariff_id, 'side' as purpose, false as is_refusal, 0 as logged_usd,
     side.input_tokens, side.cache_read_tokens, side.output_tokens, side.web_searches,
     written - least(written, side.cache_write_1h_tokens) as cache_write_5m_tokens,
     least(written, side.cache_write_1h_tokens) as cache_write_1h_tokens,

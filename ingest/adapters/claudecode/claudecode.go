@@ -24,7 +24,7 @@ func Adapter() ingest.Adapter {
 		Logs: []ingest.Log{
 			{Pattern: "projects/**/*.jsonl", Format: transcript},
 			{Pattern: "projects/**/*.jsonl.record", Format: transcript}, // compaction calls
-			{Pattern: "projects/**/*.meta.json", Format: ingest.Document(decodeAgentMeta)},
+			{Pattern: "projects/**/*.meta.json", Format: ingest.JSON(decodeAgentMeta)},
 			{Pattern: "local-agent-mode-sessions/*/*/*/.claude/projects/**/*.jsonl", Format: transcript}, // Claude Desktop
 		},
 	}

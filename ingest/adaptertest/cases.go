@@ -1,0 +1,94 @@
+package adaptertest
+
+import (
+	"database/sql"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/mattn/go-sqlite3"
+	"github.com/rogpeppe/go-internal/txtar"
+)
+
+type testCase struct {
+	name  string
+	logs  []log
+	wants []want
+}
+
+type want struct{ query, csv string }
+
+type log struct {
+	name     string
+	data     []byte
+	isBinary bool
+}
+
+func (l log) with(data []byte) log { return log{l.name, data, l.isBinary} }
+
+func (l log) isAppended() bool { return !l.isBinary && strings.Contains(l.name, ".jsonl") }
+
+func loadCases(t testing.TB, tool string) []testCase {
+	_, here, _, _ := runtime.Caller(0)
+	paths, _ := filepath.Glob(filepath.Join(filepath.Dir(here), "..", "..", "testdata", tool, "*.txtar"))
+	if len(paths) == 0 {
+		t.Fatalf("there are no cases in testdata/%s", tool)
+	}
+	var cases []testCase
+	for _, path := range paths {
+		archive, err := txtar.ParseFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		c := testCase{name: strings.TrimSuffix(filepath.Base(path), ".txtar")}
+		for _, file := range archive.Files {
+			if query, ok := strings.CutPrefix(file.Name, "want: "); ok {
+				c.wants = append(c.wants, want{query, string(file.Data)})
+			} else if name, ok := strings.CutSuffix(file.Name, ".sql"); ok {
+				c.logs = append(c.logs, log{name, makeDatabase(t, string(file.Data)), true})
+			} else if strings.HasSuffix(file.Name, ".zst") {
+				c.logs = append(c.logs, log{file.Name, compress(string(file.Data)), true})
+			} else {
+				c.logs = append(c.logs, log{file.Name, file.Data, false})
+			}
+		}
+		if len(c.wants) == 0 {
+			t.Fatalf("%s wants nothing", path)
+		}
+		cases = append(cases, c)
+	}
+	return cases
+}
+
+// Driver is a SQLite driver for making fixtures, with the function zstd(text).
+const Driver = "sqlite3_fixture"
+
+func init() {
+	sql.Register(Driver, &sqlite3.SQLiteDriver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
+		return conn.RegisterFunc("zstd", compress, true)
+	}})
+}
+
+func compress(text string) []byte { return zstd.EncodeTo(nil, []byte(text)) }
+
+func makeDatabase(t testing.TB, script string) []byte {
+	path := filepath.Join(t.TempDir(), "fixture.db")
+	db, err := sql.Open(Driver, path+"?_sync=off")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := db.Exec(script); err != nil {
+		t.Fatal(err)
+	}
+	if err := db.Close(); err != nil {
+		t.Fatal(err)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}

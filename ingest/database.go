@@ -1,0 +1,174 @@
+package ingest
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mattn/go-sqlite3"
+
+	"observer/ingest/event"
+)
+
+// Database is the format of a SQLite file. It is read in one read-only
+// transaction, write-ahead log included, while its owner goes on writing.
+type Database struct {
+	// Tables are the only ones that can be read. Tools keep credentials in others.
+	Tables []string
+
+	// New returns a fresh decoder for the file at path.
+	New func(path string) DatabaseDecoder
+}
+
+// A DatabaseDecoder turns a database's rows into events. Like a [Decoder] it is
+// stored as JSON between scans, so it can remember how far it has read.
+type DatabaseDecoder interface {
+	// Decode records the events of the rows that are new or changed. An event
+	// that is recorded again replaces the earlier one, so it must be whole.
+	Decode(db *Snapshot, out *Recorder) error
+}
+
+// A Snapshot is a tool's database at one moment.
+type Snapshot struct {
+	ctx     context.Context // of the one Decode that the snapshot is valid in
+	tx      *sql.Tx
+	reading *reading
+}
+
+// Each scans each row of a query into dest, and then calls visit, which may run
+// other queries. A row that does not fit dest is counted as skipped.
+func (s *Snapshot) Each(query string, args, dest []any, visit func() error) error {
+	rows, err := s.tx.QueryContext(s.ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(dest...); err != nil {
+			s.reading.out.Skip(nil, "a row has a column of an unexpected type")
+		} else if err := visit(); err != nil {
+			return err
+		}
+		if batch := s.reading.out.batch; len(batch.TextBytes) >= maxBatchBytes || batch.Len() >= maxBatchEvents {
+			if err := s.reading.flush(s.ctx, 0, false); err != nil {
+				return err
+			}
+		}
+	}
+	return rows.Err()
+}
+
+// Has reports whether the database has a table with all the given columns.
+func (s *Snapshot) Has(table string, columns ...string) bool {
+	rows, err := s.tx.QueryContext(s.ctx, "select "+strings.Join(append(columns, "1"), ", ")+" from "+table+" limit 0")
+	return err == nil && errors.Join(rows.Err(), rows.Close()) == nil
+}
+
+// Rows are updated in place, so every reading is a new pass. The decoder's state
+// is saved only with the last batch: an interrupted reading is done again.
+func (d Database) read(ctx context.Context, r *reading) error {
+	decoder := d.New(r.path)
+	identity, err := fileIdentity(r.path)
+	if err != nil {
+		return err
+	}
+	r.cursor.Pass++
+	if r.cursor.Fingerprint != identity || r.stamp.Size < r.cursor.Offset { // replaced, or restored from a backup
+		r.cursor.State = nil
+	}
+	if len(r.cursor.State) > 0 {
+		if err := json.Unmarshal(r.cursor.State, &savedState{&r.out.memory, decoder}); err != nil {
+			return fmt.Errorf("resume (`observer scan --force` starts over): %w", err)
+		}
+	}
+	if err := d.decode(ctx, r, decoder); err != nil {
+		return errors.Join(err, r.flush(ctx, 0, false))
+	}
+	r.out.recordOpenCalls()
+	if r.cursor.State, err = json.Marshal(savedState{&r.out.memory, decoder}); err != nil {
+		return err
+	}
+	size := r.expectedBytes()
+	r.cursor.Offset, r.cursor.Fingerprint = r.stamp.Size, identity
+	return r.flush(ctx, size, true)
+}
+
+func (d Database) decode(ctx context.Context, r *reading, decoder DatabaseDecoder) error {
+	db, err := sql.Open("sqlite3", readOnlyURI(r.path))
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	tx, err := conn.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // nothing was written
+
+	// The first read begins the snapshot, and fails if the file is no database.
+	var tables int
+	if err := tx.QueryRowContext(ctx, "select count(*) from sqlite_schema").Scan(&tables); err != nil || tables == 0 {
+		return err
+	}
+	err = conn.Raw(func(conn any) error {
+		conn.(*sqlite3.SQLiteConn).RegisterAuthorizer(d.authorize)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return decoder.Decode(&Snapshot{ctx, tx, r}, r.out)
+}
+
+func (d Database) authorize(operation int, table, _, _ string) int {
+	if operation == sqlite3.SQLITE_READ && !slices.Contains(d.Tables, table) {
+		return sqlite3.SQLITE_DENY
+	}
+	return sqlite3.SQLITE_OK
+}
+
+// readOnlyURI opens a database so that no file changes. Left alone, even a reader
+// creates a write-ahead log, and rewrites the index of one that it finds.
+func readOnlyURI(path string) string {
+	query := "mode=ro&_busy_timeout=2000"
+	switch {
+	case exists(path+"-wal") && exists(path+"-shm"):
+		query += "&readonly_shm=1"
+	case !exists(path+"-wal") && usesWriteAheadLog(path):
+		query += "&immutable=1" // nobody has it open
+	}
+	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query}
+	return location.String()
+}
+
+func usesWriteAheadLog(path string) bool {
+	const versionOffset, walVersion = 18, 2
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var version [1]byte
+	_, err = file.ReadAt(version[:], versionOffset)
+	return err == nil && version[0] == walVersion
+}
+
+// withWriteAheadLog makes a database's stamp change when only its log does.
+func withWriteAheadLog(stamp event.Stamp, path string) event.Stamp {
+	if info, err := os.Stat(path + "-wal"); err == nil && info.Size() > 0 {
+		stamp.Modified = max(stamp.Modified, info.ModTime().UnixNano()) + info.Size()
+	}
+	return stamp
+}

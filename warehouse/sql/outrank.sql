@@ -1,0 +1,30 @@
+-- One source per stretch of work. Some tools log a session in several places with no
+-- ids in common, so their scopes rank the witnesses. A row stops counting once a better
+-- witness has rows in its session, or has rows in no session, as a usage export does,
+-- that span its time. Rows are never dropped, so this never has to be undone.
+update {table}
+set counts = false
+where rowid in (
+    with witnessed as (
+        select {table}.rowid as row_id, counts, source_id, occurred_at, tool, session_id, witness
+        from {table} join scopes on scopes.id = scope_id
+        where witness is not null
+    ),
+
+    best as (select tool, session_id, max(witness) as witness from witnessed group by tool, session_id),
+
+    exports as (
+        select tool, witness, min(occurred_at) as first_at, max(occurred_at) as last_at
+        from witnessed
+        where session_id is null
+        group by tool, witness, source_id
+    )
+
+    select row_id
+    from witnessed join best using (tool, session_id)
+    where counts and witnessed.witness < best.witness
+    union all
+    select row_id
+    from witnessed join exports using (tool)
+    where counts and witnessed.witness < exports.witness and occurred_at between first_at and last_at
+)
