@@ -6,18 +6,24 @@ update {table}
 set counts = false
 where rowid in (
     with witnessed as (
-        select {table}.rowid as row_id, counts, source_id, occurred_at, tool, session_id, witness
+        select {table}.rowid as row_id, counts, source_id, pass, occurred_at, tool, session_id, witness
         from {table} join scopes on scopes.id = scope_id
         where witness is not null
     ),
 
     best as (select tool, session_id, max(witness) as witness from witnessed group by tool, session_id),
 
+    -- A file that is overwritten holds another export in each pass, and says nothing of
+    -- the time between them. The margins take in the local records of the first and
+    -- last rows, which are dated earlier, and by another clock, than the vendor's.
     exports as (
-        select tool, witness, min(occurred_at) as first_at, max(occurred_at) as last_at
+        select
+            tool, witness,
+            min(occurred_at) - interval 10 minute as first_at,
+            max(occurred_at) + interval 1 minute as last_at
         from witnessed
         where session_id is null
-        group by tool, witness, source_id
+        group by tool, witness, source_id, pass
     )
 
     select row_id
