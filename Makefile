@@ -20,11 +20,12 @@ $(GOLANGCI_LINT):
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(lastword $(subst -, ,$@))
 	mv $(@D)/golangci-lint $@
 
-# MB is the size of the history. CCUSAGE, the path of that binary, adds it to the run.
+# MB is the size of the generated history; HISTORY names a home folder to use instead.
+# CCUSAGE, the path of that binary, adds it to the run.
 MB ?= 1000
 bench: build
 	go test ./cmd/observer -run '^$$' -bench . -benchtime 5x -timeout 0 \
-		-args -observer $(abspath bin/observer) -mb $(MB) -ccusage '$(CCUSAGE)'
+		-args -observer $(abspath bin/observer) -mb $(MB) -history '$(HISTORY)' -ccusage '$(CCUSAGE)'
 
 clean:
 	rm -rf bin

@@ -31,6 +31,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"append": appendFile,
 			"dated":  dateFiles,
+			"expand": expandFiles,
 			"exits":  requireExitCode,
 		},
 	})
@@ -52,6 +53,14 @@ func dateFiles(ts *testscript.TestScript, _ bool, args []string) {
 		for ago := range 400 {
 			text = strings.ReplaceAll(text, "{{today-"+strconv.Itoa(ago)+"}}", time.Now().UTC().AddDate(0, 0, -ago).Format(time.DateOnly))
 		}
+		ts.Check(os.WriteFile(ts.MkAbs(name), []byte(text), 0o600))
+	}
+}
+
+// expandFiles is "expand FILE...". It replaces each $WORK with that folder, with forward slashes.
+func expandFiles(ts *testscript.TestScript, _ bool, args []string) {
+	for _, name := range args {
+		text := strings.ReplaceAll(ts.ReadFile(name), "$WORK", filepath.ToSlash(ts.Getenv("WORK")))
 		ts.Check(os.WriteFile(ts.MkAbs(name), []byte(text), 0o600))
 	}
 }

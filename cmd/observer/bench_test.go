@@ -1,0 +1,84 @@
+//go:build unix
+
+package main
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"observer/internal/sample"
+)
+
+var (
+	benchObserver  = flag.String("observer", "observer", "the binary to time")
+	benchCCUsage   = flag.String("ccusage", "", "the ccusage binary to compare with")
+	benchMegabytes = flag.Int64("mb", 100, "the size of the history")
+	benchHome      = flag.String("history", "", "a home folder of logs to use in place of a generated one")
+)
+
+// BenchmarkCommands times whole commands on one history, with their peak memory,
+// and as multiples of ccusage's speed where that is given.
+func BenchmarkCommands(b *testing.B) {
+	h := history{home: *benchHome}
+	if h.home == "" {
+		h = newHistory(b, sample.Options{Seed: uint64(time.Now().Unix()), Bytes: *benchMegabytes * 1e6, Days: 90})
+	}
+	store := b.TempDir()
+	var peer time.Duration
+	measure := func(name string, before func(), program string, args ...string) (mean time.Duration) {
+		b.Run(name, func(b *testing.B) {
+			var peak int64
+			for b.Loop() {
+				b.StopTimer()
+				before()
+				cmd := h.command(program, args...)
+				cmd.Env = append(cmd.Env, "OBSERVER_OBSERVER_DB_PATH="+filepath.Join(store, "observer.duckdb"))
+				b.StartTimer()
+				if err := cmd.Run(); err != nil {
+					b.Fatal(err)
+				}
+				peak = max(peak, peakBytes(cmd.ProcessState))
+			}
+			mean = b.Elapsed() / time.Duration(b.N)
+			b.ReportMetric(float64(peak)/1e6, "peak-MB")
+			if peer > 0 {
+				b.ReportMetric(peer.Seconds()/mean.Seconds(), "x-ccusage")
+			}
+		})
+		return mean
+	}
+
+	if *benchCCUsage != "" {
+		peer = measure("ccusage", func() {}, *benchCCUsage, "daily", "--offline", "--json")
+	}
+	measure("first cost", func() { _ = os.RemoveAll(store) }, *benchObserver, "cost", "--days", "7")
+	for _, line := range benchCommands {
+		measure(line, func() {}, *benchObserver, strings.Fields(line)...)
+	}
+}
+
+var benchCommands = []string{
+	"--version",
+	"cost --days 7",
+	"cost --days 90 --group-by day,model",
+	"cost --days 90 --group-by session",
+	"status",
+	"export csv",
+	"export json",
+	"export arrow",
+	"export xlsx --out -",
+}
+
+func peakBytes(state *os.ProcessState) int64 {
+	peak := state.SysUsage().(*syscall.Rusage).Maxrss
+	if runtime.GOOS == "darwin" {
+		return peak
+	}
+	return peak << 10
+}
