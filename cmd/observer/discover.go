@@ -1,7 +1,53 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
 
-func newDiscoverCommand(*app) *cobra.Command {
-	return &cobra.Command{Use: "discover", Hidden: true} // not built yet
+	"github.com/spf13/cobra"
+)
+
+type discoverOptions struct {
+	reportOptions
+	format format
+	limit  int
+}
+
+func newDiscoverCommand(a *app) *cobra.Command {
+	var opts discoverOptions
+	cmd := &cobra.Command{
+		Use:   "discover",
+		Short: "Find stale re-reads and other repeated work, with their cost",
+		Long: `Discover finds files that an agent read again though it had the same result in
+its context, commands re-run with nothing changed, and files that one tool took
+over from another within an hour. It prices them as "observer why" does.`,
+		Example: `  observer discover
+  observer discover --project . --limit 30`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runDiscover(cmd.Context(), a, &opts) },
+	}
+	opts.register(cmd, defaultDays)
+	opts.format.register(cmd, reportFormats...)
+	cmd.Flags().IntVar(&opts.limit, "limit", 10, "list the dearest `N` of each kind")
+	return cmd
+}
+
+func runDiscover(ctx context.Context, a *app, opts *discoverOptions) error {
+	if opts.limit < 1 {
+		return usageErrorf("--limit must be at least 1")
+	}
+	source, selection, err := a.begin(ctx, &opts.reportOptions)
+	if err != nil {
+		return err
+	}
+	found, err := source.Discover(ctx, selection, opts.limit)
+	if err != nil {
+		return err
+	}
+	if found.Total.Turns == 0 && len(found.StaleReads)+len(found.Reruns)+len(found.SharedFiles) == 0 {
+		a.explainEmpty(found.Period)
+		if opts.format.name == "table" {
+			return nil
+		}
+	}
+	return a.show(opts.format, found)
 }

@@ -1,7 +1,78 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"strings"
 
-func newWhyCommand(*app) *cobra.Command {
-	return &cobra.Command{Use: "why", Hidden: true} // not built yet
+	"github.com/spf13/cobra"
+
+	"observer/reports"
+)
+
+type whyOptions struct {
+	reportOptions
+	format format
+	why    reports.WhyOptions
+}
+
+func newWhyCommand(a *app) *cobra.Command {
+	var opts whyOptions
+	cmd := &cobra.Command{
+		Use:   "why",
+		Short: "Put every dollar down to a cause",
+		Long: `Why puts the cost of a period or a session down to causes: output, the fixed
+prompt, your prompts, each tool's results, cache rebuilds and more. What enters
+the context is charged for every later turn that sends it again.
+
+The rows always add up to the total of "observer cost".`,
+		Example: `  observer why --days 7
+  observer why --session 3f9a
+  observer why --by file --project .
+  observer why --cause cache_rebuilds`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runWhy(cmd.Context(), a, &opts) },
+	}
+	opts.register(cmd, defaultDays)
+	opts.format.register(cmd, reportFormats...)
+	flags := cmd.Flags()
+	flags.StringVar(&opts.why.Session, "session", "", "only the session with this `ID`, or a unique start of one")
+	flags.StringVar(&opts.why.By, "by", "cause", "`WHAT` to group by: "+strings.Join(reports.WhyGroupings, ", "))
+	flags.StringVar(&opts.why.Cause, "cause", "", "list the items of this `CAUSE`")
+	flags.IntVar(&opts.why.Limit, "limit", 15, "list the dearest `N` items")
+	completeWith(cmd, "by", reports.WhyGroupings)
+	completeWith(cmd, "cause", reports.Causes())
+	return cmd
+}
+
+func runWhy(ctx context.Context, a *app, opts *whyOptions) error {
+	if err := opts.why.Validate(); err != nil {
+		return usageError{err}
+	}
+	if opts.why.Limit < 1 {
+		return usageErrorf("--limit must be at least 1")
+	}
+	hasSession := opts.cmd.Flags().Changed("session")
+	if hasSession && !opts.cmd.Flags().Changed("days") {
+		opts.days = allHistory
+	}
+	source, selection, err := a.begin(ctx, &opts.reportOptions)
+	if err != nil {
+		return err
+	}
+	if hasSession {
+		if opts.why.Session, err = source.ResolveSession(ctx, opts.why.Session); err != nil {
+			return err
+		}
+	}
+	why, err := source.Why(ctx, selection, opts.why)
+	if err != nil {
+		return err
+	}
+	if why.Total.Turns == 0 && len(why.Rows) == 0 {
+		a.explainEmpty(why.Period)
+		if opts.format.name == "table" {
+			return nil
+		}
+	}
+	return a.show(opts.format, why)
 }

@@ -1,6 +1,9 @@
 -- One row per billed call, or per stretch of side calls. This is the only place
 -- where tokens become dollars. cost_usd is null when it is unknown, and a decimal,
 -- so that a sum is the same in whatever order it is added up.
+--
+-- With the switch with_parts, it also splits the cost into parts, none negative, that
+-- add up to it. They are 0 where the cost is the tool's own figure, which has no parts.
 select
     key as turn_key, scope_id, source_id, position, occurred_at, response_id,
     model, tier, region, purpose, is_sum, is_recorded,
@@ -31,6 +34,28 @@ select
                 + cache_write_5m_tokens * cache_write_5m + cache_write_1h_tokens * cache_write_1h
         end
     end as decimal(18, 10)) as cost_usd
+    {{if .with_parts}},
+    -- A bucket is at the standard rate, or at the long one should that be lower.
+    if(is_tool_priced, 0, scale) as part_scale,
+    part_scale * least(cache_read, if(is_long_context, long_cache_read, null)) as cached_token_usd,
+    part_scale * (
+        input_tokens * least(input, if(is_long_context, long_input, null))
+        + cache_write_5m_tokens * least(cache_write_5m, if(is_long_context, long_cache_write_5m, null))
+        + cache_write_1h_tokens * least(cache_write_1h, if(is_long_context, long_cache_write_1h, null))
+    ) as uncached_usd,
+    cache_read_tokens * cached_token_usd as cached_usd,
+    part_scale * output_tokens * least(output, if(is_long_context, long_output, null)) as output_usd,
+    if(is_tool_priced, 0, web_searches * search_usd) as search_fees_usd,
+    if(is_long_context, part_scale * (
+        input_tokens * greatest(long_input - input, 0) + cache_read_tokens * greatest(long_cache_read - cache_read, 0)
+        + cache_write_5m_tokens * greatest(long_cache_write_5m - cache_write_5m, 0)
+        + cache_write_1h_tokens * greatest(long_cache_write_1h - cache_write_1h, 0)
+        + output_tokens * greatest(long_output - output, 0)
+    ), 0) as surcharge_usd,
+
+    -- Whether the prompt is one agent's context at one moment.
+    purpose = 'conversation' and not is_sum and prompt_tokens > 0 as is_context
+    {{end}}
 from turn_rows
 join rates using (tariff_id)
 where counts and occurred_at >= valid_from and occurred_at < valid_until

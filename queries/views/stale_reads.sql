@@ -1,0 +1,46 @@
+-- One row per selected read whose result the agent already had: the same result for the
+-- same path and range, earlier in its log, with no compaction in between.
+--
+-- A fork's log begins with copies of its parent's events. They belong to the parent's
+-- session and do not count, but the fork has them in its context.
+with logs as not materialized (
+    select
+        id as scope_id, session_id,
+        hash(agent_id, if(tool in ('claude-code', 'pi'), null, session_id)) as reader -- their files hold one conversation each
+    from scopes
+),
+
+repeats as materialized (
+    select
+        key, turn_key, scope_id, session_id, source_id, reader, occurred_at, position, target, result_hash, result_bytes,
+        lag(position) over same_read as earlier_position
+    from action_rows join logs using (scope_id)
+    where kind = 'read' and status = 'ok' and (counts or distance >= 2)
+        and source_id in (select source_id from action_rows where occurred_at >= $from and occurred_at < $to)
+    window same_read as (partition by hash(source_id, reader, target, first_line, last_line, result_hash) order by position, counts desc, key)
+    qualify counts and lag(key) over same_read <> key
+),
+
+compactions as (
+    select source_id, reader, position
+    from marker_rows join logs using (scope_id)
+    where kind = 'compaction'
+),
+
+-- Claude Code answers a needless read with a short note in place of the file.
+stubs as (
+    select id as result_hash
+    from texts
+    where id in (select result_hash from repeats where result_bytes < 400)
+        and regexp_matches(text, '(?i)^.{0,40}file unchanged since')
+)
+
+select key, turn_key, scope_id, session_id, occurred_at, target
+from repeats
+anti join stubs using (result_hash)
+anti join compactions
+    on compactions.source_id = repeats.source_id and compactions.reader = repeats.reader
+    and compactions.position > earlier_position and compactions.position < repeats.position
+where occurred_at >= $from and occurred_at < $to
+    {{if .session}}and session_id = $session{{end}}
+    {{if or .tool .project .models}}and key in (select key from selected_actions){{end}}

@@ -1,0 +1,48 @@
+package reports
+
+// A cause is something that money is spent on. docs/why.md defines each.
+type cause struct {
+	key, label string
+	advice     string // what a user can do about it, if anything
+}
+
+var causes = []cause{
+	{"output", "Output", "lower the reasoning effort, or give routine work to a cheaper model"},
+	{"fixed_prompt", "Fixed prompt", "every turn sends it, so trim instruction files and turn off unused MCP servers"},
+	{"user_prompts", "Your prompts", "name files and logs instead of pasting them"},
+	{"earlier_replies", "Earlier replies, sent again", "start a new session for each new task"},
+	{"injected_context", "Context the tool added", "check what hooks, skills and slash commands put in"},
+	{"inherited_history", "History a fork began with", "start afresh when the old conversation is not needed"},
+	{"file_reads", "File reads", "ask for line ranges of big files, and see `observer discover` for re-reads"},
+	{"file_changes", "Results of edits", ""},
+	{"commands", "Command output", "give the dearest commands quieter flags, or pipe them through tail"},
+	{"searches", "Search results", "exclude generated and vendored folders"},
+	{"web", "Web results", "leave research to a subagent, whose context is dropped"},
+	{"mcp", "MCP results", "ask the dearest servers for fewer fields or rows"},
+	{"subagent_reports", "Subagents' reports", "ask subagents for short reports"},
+	{"other_tools", "Other tools' results", ""},
+	{"cache_rebuilds", "Cache rebuilds", "compact or start afresh before a long break or a change of model"},
+	{"compaction", "Compaction", "start a new session for each new task"},
+	{"long_context", "Long-context surcharge", "compact before the prompt passes the model's threshold"},
+	{"side_calls", "Side calls", ""},
+	{"search_fees", "Web search fees", ""},
+	{"unattributed", "Unattributed", ""},
+}
+
+// Causes returns the keys of what [Source.Why] puts cost down to.
+func Causes() []string {
+	keys := make([]string, len(causes))
+	for i, c := range causes {
+		keys[i] = c.key
+	}
+	return keys
+}
+
+func causeOf(key string) cause {
+	for _, c := range causes {
+		if c.key == key {
+			return c
+		}
+	}
+	return cause{key: key, label: key}
+}

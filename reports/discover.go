@@ -1,0 +1,170 @@
+package reports
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"observer/queries"
+	"observer/reports/table"
+)
+
+// Discovery is the work that was done twice. docs/why.md defines each kind.
+type Discovery struct {
+	Period         Period           `json:"period"`
+	Summary        DiscoverySummary `json:"summary"`
+	StaleReads     []Finding        `json:"stale_reads"`
+	Reruns         []Finding        `json:"reruns"`
+	SharedFiles    []Finding        `json:"shared_files"`
+	Total          Usage            `json:"total"` // of all selected turns, for scale
+	UnpricedModels []string         `json:"unpriced_models"`
+}
+
+// A DiscoverySummary covers all findings, listed or not. A cost leaves out the
+// calls whose cost is unknown, and is nil if that is all of them.
+type DiscoverySummary struct {
+	StaleReads   int64    `json:"stale_reads"`
+	StaleTokens  int64    `json:"stale_tokens"`
+	StaleCostUSD *float64 `json:"stale_cost_usd"`
+
+	Reruns       int64    `json:"reruns"`
+	RerunTokens  int64    `json:"rerun_tokens"`
+	RerunCostUSD *float64 `json:"rerun_cost_usd"`
+
+	SharedFiles     int64    `json:"shared_files"`
+	Handovers       int64    `json:"handovers"`
+	HandoverTokens  int64    `json:"handover_tokens"`
+	HandoverCostUSD *float64 `json:"handover_cost_usd"`
+
+	UncostedCalls int64 `json:"uncosted_calls"`
+}
+
+// A Finding is the repeated calls on one file or command.
+type Finding struct {
+	Kind     string   `json:"finding"` // stale_read, rerun or handover
+	Key      string   `json:"key"`
+	Count    int64    `json:"count"`
+	Sessions int64    `json:"sessions"`
+	Tokens   int64    `json:"tokens"`
+	CostUSD  *float64 `json:"cost_usd"`        // nil when it is unknown
+	Tools    []string `json:"tools,omitempty"` // that shared the file
+}
+
+// A findingRow is a row of discover.sql.
+type findingRow struct {
+	Finding
+	AllKeys     int64    `json:"all_keys"`
+	AllCount    int64    `json:"all_count"`
+	AllUncosted int64    `json:"all_uncosted"`
+	AllTokens   int64    `json:"all_tokens"`
+	AllCostUSD  *float64 `json:"all_cost_usd"`
+}
+
+// Discover finds repeated work, and lists the dearest limit of each kind (default 20).
+func (s Source) Discover(ctx context.Context, selection queries.Selection, limit int) (*Discovery, error) {
+	d := &Discovery{}
+	var rows []findingRow
+	err := s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) (err error) {
+		rows, err = queries.All[findingRow](ctx, snapshot, "discover", queries.Args{"with_parts": true, "limit": cmp.Or(limit, defaultListed)})
+		if err != nil {
+			return err
+		}
+		d.Period = newPeriod(selection, snapshot)
+		d.Total, err = totalUsage(ctx, snapshot, selection, "")
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	var stale, reruns, shared findingRow
+	d.StaleReads, stale = findings(rows, "stale_read")
+	d.Reruns, reruns = findings(rows, "rerun")
+	d.SharedFiles, shared = findings(rows, "handover")
+	d.Summary = DiscoverySummary{
+		StaleReads: stale.AllCount, StaleTokens: stale.AllTokens, StaleCostUSD: stale.AllCostUSD,
+		Reruns: reruns.AllCount, RerunTokens: reruns.AllTokens, RerunCostUSD: reruns.AllCostUSD,
+		SharedFiles: shared.AllKeys, Handovers: shared.AllCount, HandoverTokens: shared.AllTokens, HandoverCostUSD: shared.AllCostUSD,
+		UncostedCalls: stale.AllUncosted + reruns.AllUncosted + shared.AllUncosted,
+	}
+	d.UnpricedModels = append([]string{}, d.Total.UnpricedModels...)
+	return d, nil
+}
+
+// findings returns those of one kind, and a row with their totals.
+func findings(rows []findingRow, kind string) (listed []Finding, totals findingRow) {
+	listed, totals = []Finding{}, findingRow{AllCostUSD: new(0.0)}
+	for _, row := range rows {
+		if row.Kind == kind {
+			listed, totals = append(listed, row.Finding), row
+		}
+	}
+	return listed, totals
+}
+
+// Tables implements [Report].
+func (d *Discovery) Tables() []table.Table {
+	s := d.Summary
+	kinds := []Finding{
+		{Key: "Stale re-reads", Count: s.StaleReads, Tokens: s.StaleTokens, CostUSD: s.StaleCostUSD},
+		{Key: "Commands re-run with nothing changed", Count: s.Reruns, Tokens: s.RerunTokens, CostUSD: s.RerunCostUSD},
+		{Key: "Files taken over from another tool", Count: s.Handovers, Tokens: s.HandoverTokens, CostUSD: s.HandoverCostUSD},
+	}
+	tables := []table.Table{{
+		Name:    "discover",
+		Title:   "Repeated work, " + d.Period.String(),
+		Columns: slices.Concat([]table.Column{{Name: "finding", Title: "Finding"}}, findingColumns, []table.Column{{Name: "share", Title: "Of spend", Kind: table.Percent, Spare: 1}}),
+		Rows: table.Rows(kinds, func(f Finding) []any {
+			var share any
+			if f.CostUSD != nil && d.Total.pricedUSD() > 0 {
+				share = *f.CostUSD / d.Total.pricedUSD()
+			}
+			return append(f.cells(), share)
+		}),
+	}}
+	file, sessions := table.Column{Name: "path", Title: "File", Kind: table.Path}, table.Column{Name: "sessions", Title: "Sessions", Kind: table.Count, Spare: 1}
+	withSessions := func(f Finding) []any { return append(f.cells(), f.Sessions) }
+	add := func(name, title string, first, last table.Column, listed []Finding, cells func(Finding) []any) {
+		if len(listed) > 0 {
+			columns := slices.Concat([]table.Column{first}, findingColumns, []table.Column{last})
+			tables = append(tables, table.Table{Name: name, Title: title, Columns: columns, Rows: table.Rows(listed, cells)})
+		}
+	}
+	add("stale_reads", kinds[0].Key, file, sessions, d.StaleReads, withSessions)
+	add("reruns", kinds[1].Key, table.Column{Name: "command", Title: "Command"}, sessions, d.Reruns, withSessions)
+	add("shared_files", kinds[2].Key, file, table.Column{Name: "tools", Title: "Tools"}, d.SharedFiles,
+		func(f Finding) []any { return append(f.cells(), strings.Join(f.Tools, ", ")) })
+	return tables
+}
+
+var findingColumns = []table.Column{
+	{Name: "count", Title: "Times", Kind: table.Count},
+	{Name: "tokens", Title: "Tokens", Kind: table.Tokens, Spare: 2},
+	{Name: "cost_usd", Title: "Cost", Kind: table.USD},
+}
+
+func (f Finding) cells() []any {
+	if f.CostUSD == nil {
+		return []any{f.Key, f.Count, f.Tokens, "unknown"}
+	}
+	return []any{f.Key, f.Count, f.Tokens, *f.CostUSD}
+}
+
+// Notes implements [Report].
+func (d *Discovery) Notes() []string {
+	var notes []string
+	if d.Summary.StaleReads > 0 {
+		notes = append(notes, "A stale re-read returned what the agent already had. Put what it keeps looking up in your instruction file, or split the file.")
+	}
+	notes = append(notes, "A cost is the repeated result's, on every turn that sent it, apportioned as in `observer why`.", listPriceNote)
+	if d.Summary.UncostedCalls > 0 {
+		notes = append(notes, fmt.Sprintf("The costs leave out %d of the calls, whose turns have no price or no token counts.", d.Summary.UncostedCalls))
+	}
+	return append(notes, Usage{UnpricedTokens: d.Total.UnpricedTokens, UnpricedModels: d.UnpricedModels}.notes()...)
+}
+
+// Records implements [Report].
+func (d *Discovery) Records() table.Table {
+	return records("discover", slices.Concat(d.StaleReads, d.Reruns, d.SharedFiles))
+}
