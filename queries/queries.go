@@ -83,7 +83,7 @@ func (s *Snapshot) prepare(ctx context.Context, p *plan) error {
 		if !ok {
 			return fmt.Errorf("no value for $%s", name)
 		}
-		fields, values = append(fields, "'"+name+"': ?"), append(values, value)
+		fields, values = append(fields, "'"+name+"': "+placeholder(value)), append(values, value)
 	}
 	if _, err := s.conn.ExecContext(ctx, "set variable request = {"+strings.Join(fields, ", ")+"}", values...); err != nil {
 		return err
@@ -97,4 +97,17 @@ func (s *Snapshot) prepare(ctx context.Context, p *plan) error {
 		}
 	}
 	return nil
+}
+
+// placeholder returns the SQL that a value is bound to. Left to the driver, a time
+// would have a zone, and stored times would be read as local to compare with it.
+func placeholder(value any) string {
+	switch value.(type) {
+	case time.Time:
+		return "?::timestamp"
+	case []time.Time:
+		return "?::timestamp[]"
+	default:
+		return "?"
+	}
 }

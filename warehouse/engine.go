@@ -22,7 +22,8 @@ func startEngine(store string) (*engine, error) {
 		"autoinstall_known_extensions": {"false"},
 		"autoload_known_extensions":    {"false"},
 		"allow_persistent_secrets":     {"false"},
-		"write_buffer_row_group_count": {"1"}, // a load writes its rows out as it goes
+		"write_buffer_row_group_count": {"1"},     // a load writes its rows out as it goes
+		"default_block_size":           {"65536"}, // a report reads less of the columns that it does not need
 		"temp_directory":               {spillFolder(store)},
 	}
 	connector, err := duckdb.NewConnector("?"+settings.Encode(), nil)
