@@ -45,7 +45,8 @@ type Snapshot struct {
 // Each scans each row of a query into dest, and then calls visit, which may run
 // other queries. A row that does not fit dest is counted as skipped.
 func (s *Snapshot) Each(query string, args, dest []any, visit func() error) error {
-	rows, err := s.tx.QueryContext(s.ctx, query, args...)
+	// The transaction watches s.ctx. The driver would too, at a cost for every row.
+	rows, err := s.tx.QueryContext(context.WithoutCancel(s.ctx), query, args...)
 	if err != nil {
 		return err
 	}
@@ -111,6 +112,13 @@ func (d Database) decode(ctx context.Context, r *reading, decoder DatabaseDecode
 		return err
 	}
 	defer conn.Close()
+	// A connection that takes itself for the last would delete an empty log as it closes.
+	err = withDriver(conn, func(c *sqlite3.SQLiteConn) error {
+		return c.SetFileControlInt("main", sqlite3.SQLITE_FCNTL_PERSIST_WAL, 1)
+	})
+	if err != nil {
+		return err
+	}
 	tx, err := conn.BeginTx(ctx, nil)
 	if err != nil {
 		return err
@@ -122,14 +130,18 @@ func (d Database) decode(ctx context.Context, r *reading, decoder DatabaseDecode
 	if err := tx.QueryRowContext(ctx, "select count(*) from sqlite_schema").Scan(&tables); err != nil || tables == 0 {
 		return err
 	}
-	err = conn.Raw(func(conn any) error {
-		conn.(*sqlite3.SQLiteConn).RegisterAuthorizer(d.authorize)
+	err = withDriver(conn, func(c *sqlite3.SQLiteConn) error {
+		c.RegisterAuthorizer(d.authorize)
 		return nil
 	})
 	if err != nil {
 		return err
 	}
 	return decoder.Decode(&Snapshot{ctx, tx, r}, r.out)
+}
+
+func withDriver(conn *sql.Conn, use func(*sqlite3.SQLiteConn) error) error {
+	return conn.Raw(func(driver any) error { return use(driver.(*sqlite3.SQLiteConn)) })
 }
 
 func (d Database) authorize(operation int, table, _, _ string) int {
@@ -140,14 +152,16 @@ func (d Database) authorize(operation int, table, _, _ string) int {
 }
 
 // readOnlyURI opens a database so that no file changes. Left alone, even a reader
-// creates a write-ahead log, and rewrites the index of one that it finds.
+// creates a write-ahead log and an index of it, and rewrites an index that it finds.
 func readOnlyURI(path string) string {
-	query := "mode=ro&_busy_timeout=2000"
-	switch {
-	case exists(path+"-wal") && exists(path+"-shm"):
+	query := "mode=ro&_busy_timeout=2000&_stmt_cache_size=8"
+	switch hasLog := exists(path + "-wal"); {
+	case hasLog && exists(path+"-shm"):
 		query += "&readonly_shm=1"
-	case !exists(path+"-wal") && usesWriteAheadLog(path):
-		query += "&immutable=1" // nobody has it open
+	case hasLog: // nobody has it open; exclusive mode keeps the index in memory, and this VFS takes no lock
+		query += "&_locking_mode=exclusive&vfs=" + locklessVFS
+	case usesWriteAheadLog(path): // nobody has it open
+		query += "&immutable=1"
 	}
 	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query}
 	return location.String()

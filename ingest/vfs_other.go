@@ -1,0 +1,5 @@
+//go:build !windows
+
+package ingest
+
+const locklessVFS = "unix-none"

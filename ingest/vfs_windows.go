@@ -1,0 +1,3 @@
+package ingest
+
+const locklessVFS = "win32-none"
