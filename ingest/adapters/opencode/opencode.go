@@ -1,9 +1,40 @@
-// Package opencode is not built yet.
+// Package opencode reads the sessions of OpenCode, and of its forks.
+//
+// A session has messages, and a message has parts. They are rows of a SQLite
+// database since 1.2, and were a JSON file each before. Upgrading copies them
+// from one store to the next, and forking copies them under new ids. All copies
+// keep a message's time and counts, so events are identified by those.
 package opencode
 
-import "observer/ingest"
+import (
+	"path/filepath"
 
-// Adapter reads nothing yet.
+	"observer/ingest"
+)
+
+// Adapter returns the adapter for OpenCode.
 func Adapter() ingest.Adapter {
-	return ingest.Adapter{Tool: "opencode", Roots: func(ingest.Env) []string { return nil }}
+	return ingest.Adapter{
+		Tool:    "opencode",
+		Version: 1,
+		Roots:   roots,
+		Logs: []ingest.Log{
+			{Pattern: "opencode*.db", Format: Database()},
+			{Pattern: "storage/session/*/*.json", Format: ingest.JSON(decodeSessionFile)},
+			{Pattern: "storage/message/*/*.json", Format: ingest.JSON(decodeMessageFile), Companions: partFolder},
+			{Pattern: "project/*/storage/session/info/*.json", Format: ingest.JSON(decodeSessionFile)},
+			{Pattern: "project/*/storage/session/message/*/*.json", Format: ingest.JSON(decodeMessageFile), Companions: partFolder},
+		},
+	}
+}
+
+// roots are the same on every system: OpenCode follows the XDG rules throughout.
+func roots(env ingest.Env) []string {
+	dirs := []string{env.DataDir("opencode")}
+	if db := env.Getenv("OPENCODE_DB"); filepath.IsAbs(db) {
+		dirs = append(dirs, filepath.Dir(db))
+	} else if filepath.Dir(db) != "." {
+		dirs = append(dirs, filepath.Join(dirs[0], filepath.Dir(db)))
+	}
+	return dirs
 }

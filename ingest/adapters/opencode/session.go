@@ -1,0 +1,50 @@
+package opencode
+
+import (
+	"strings"
+
+	"observer/ingest"
+	"observer/ingest/event"
+)
+
+// maxAgentDepth ends the search for a root among sessions that are each other's parents.
+const maxAgentDepth = 32
+
+// A store is where sessions and parts are kept: a database or a tree of files.
+type store interface {
+	// session returns the session with id. One that is gone has nothing but its id.
+	session(id string) session
+
+	// eachPart visits a message's parts in order. Data is valid only during the visit.
+	eachPart(messageID string, visit func(data []byte)) error
+}
+
+// A session is a conversation. A subagent's is one of its own, with a parent.
+type session struct {
+	id, parent, folder, title, version string
+	created, updated                   int64
+}
+
+func (s session) scope(from store) event.Scope {
+	scope := event.Scope{Session: s.id, Folder: s.folder}
+	for parent, depth := s.parent, 0; parent != "" && depth < maxAgentDepth; parent, depth = from.session(parent).parent, depth+1 {
+		scope.Session, scope.Agent = parent, s.id
+	}
+	return scope
+}
+
+func (s session) record(from store, out *ingest.Recorder) {
+	origin := out.Origin(s.scope(from), out.UnixMilli(s.updated))
+	if s.parent == "" {
+		out.Session(event.Session{Origin: origin, Title: s.title, Version: s.version})
+		return
+	}
+	agent := event.Agent{Origin: origin, AgentID: s.id, Description: s.title}
+	if title, ok := strings.CutSuffix(s.title, " subagent)"); ok { // "Description (@type subagent)"
+		agent.Description, agent.Type, _ = strings.Cut(title, " (@")
+	}
+	if s.parent != origin.Session {
+		agent.ParentID = s.parent
+	}
+	out.Agent(agent)
+}
