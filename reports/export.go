@@ -37,6 +37,9 @@ func exportTable(ctx context.Context, snapshot *queries.Snapshot, name string) (
 	t.Title = titleOf(name)
 	for i := range t.Columns {
 		t.Columns[i].Title = titleOf(t.Columns[i].Name)
+		if name == "turns" && t.Columns[i].Kind == table.USD {
+			t.Columns[i].Kind = table.Rate // many turns cost less than a cent
+		}
 	}
 	return t, nil
 }

@@ -76,22 +76,28 @@ func (a *appenders) appendRow(table string, row []driver.Value) error {
 const flushesPerTrim = 8
 
 // flush writes out an appender's rows, and keeps a long load lean.
-func (a *appenders) flush(out *appender) error {
-	var tuning string
+func (a *appenders) flush(out *appender) (err error) {
 	switch a.flushes++; {
 	case a.flushes == 1:
-		tuning = "set threads = 1" // with more, this thread spins while another does the insert
+		// With more threads, this one would spin while another does the insert.
+		_, err = a.conn.ExecContext(context.Background(), "set threads = 1")
 	case a.flushes%flushesPerTrim == 0:
-		// Written blocks stay cached up to the memory limit. Dropping them in steps
-		// costs a fraction of what staying at a low limit does.
-		tuning = "set memory_limit = '64MB'; reset memory_limit"
-	default:
-		return out.Flush()
+		err = dropCachedBlocks(a.conn)
 	}
-	if _, err := a.conn.ExecContext(context.Background(), tuning); err != nil {
+	return cmp.Or(err, out.Flush())
+}
+
+// dropCachedBlocks frees the written blocks that DuckDB keeps up to its memory
+// limit. Doing that in steps costs a fraction of what staying at a low limit does.
+func dropCachedBlocks(conn *sql.Conn) error {
+	const query = "select sum(memory_usage_bytes)::bigint from duckdb_memory() where tag <> 'BASE_TABLE'"
+	const headroom = 16 << 20
+	var needed int64
+	if err := conn.QueryRowContext(context.Background(), query).Scan(&needed); err != nil {
 		return err
 	}
-	return out.Flush()
+	_, err := conn.ExecContext(context.Background(), fmt.Sprintf("set memory_limit = '%dB'; reset memory_limit", needed+headroom))
+	return err
 }
 
 func (a *appenders) close() error {

@@ -36,7 +36,7 @@ are not touched.`,
 	flags := cmd.Flags()
 	flags.SetInterspersed(false) // flags after the command are its own
 	flags.StringVar(&opts.dir, "keep", "", "make the history in the new folder `DIR`, and keep it")
-	flags.Int64Var(&opts.megabytes, "mb", 30, "the `SIZE` of the history in megabytes")
+	flags.Int64Var(&opts.megabytes, "mb", 80, "the `SIZE` of the history in megabytes")
 	flags.Uint64Var(&opts.seed, "seed", 1, "the `NUMBER` that the history is made from")
 	return cmd
 }
