@@ -61,7 +61,7 @@ func (r *Recorder) Pending(callID []byte) *event.Action {
 }
 
 func (r *Recorder) pending(callID []byte) int {
-	for i := len(r.Calls) - 1; i >= 0; i-- {
+	for i := len(r.Calls) - 1; i >= 0; i-- { //nolint:modernize // slices.Backward would copy each call
 		if r.Calls[i].Status == "" && r.Calls[i].CallID == string(callID) {
 			return i
 		}

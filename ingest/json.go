@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/valyala/fastjson"
@@ -51,7 +52,7 @@ func Text(content *fastjson.Value) []byte {
 		var joined []byte
 		for _, block := range content.GetArray() {
 			if text := Text(block); len(joined) == 0 {
-				joined = text[:len(text):len(text)] // capped, so that append copies it
+				joined = slices.Clip(text) // so that append copies it
 			} else if len(text) > 0 {
 				joined = append(append(joined, '\n'), text...)
 			}
