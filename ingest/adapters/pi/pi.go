@@ -1,14 +1,29 @@
-// Package pi is not built yet.
+// Package pi reads the sessions of Pi, and of OpenClaw, which is built on it.
+//
+// A session is a header and then entries, each a JSON object. Resuming appends
+// to it; forking copies its entries, with their times, under a new header.
 package pi
 
-import "observer/ingest"
+import (
+	"path/filepath"
 
-// Adapter reads nothing yet.
+	"observer/ingest"
+)
+
+// Adapter returns the adapter for Pi.
 func Adapter() ingest.Adapter {
-	return ingest.Adapter{Tool: "pi", Roots: func(ingest.Env) []string { return nil }}
+	return ingest.Adapter{
+		Tool:    "pi",
+		Version: 1,
+		Roots:   roots,
+		Logs:    []ingest.Log{{Pattern: "**/*.jsonl", Format: ingest.Lines(newDecoder)}},
+	}
 }
 
-// OpenClawAdapter reads nothing yet.
-func OpenClawAdapter() ingest.Adapter {
-	return ingest.Adapter{Tool: "openclaw", Roots: func(ingest.Env) []string { return nil }}
+func roots(env ingest.Env) []string {
+	dirs := []string{filepath.Join(env.Dir("PI_CODING_AGENT_DIR", ".pi/agent"), "sessions")}
+	if dir := env.Getenv("PI_CODING_AGENT_SESSION_DIR"); dir != "" {
+		dirs = append(dirs, dir)
+	}
+	return dirs
 }
