@@ -22,6 +22,30 @@ type source struct {
 	tool   string
 	format Format
 	stamp  event.Stamp
+
+	log        *Log
+	companions []string // as of the stamp
+}
+
+// restamp takes the stamp of the file as it is now. What is not a regular file
+// counts as not being there.
+func (s *source) restamp() error {
+	info, err := os.Stat(s.path)
+	if err != nil {
+		return err
+	}
+	if !info.Mode().IsRegular() {
+		return fs.ErrNotExist
+	}
+	s.stamp = event.Stamp{Size: info.Size(), Modified: info.ModTime().UnixNano(), Version: s.stamp.Version}
+	if _, ok := s.format.(Database); ok {
+		s.stamp = withWriteAheadLog(s.stamp, s.path)
+	}
+	if s.log.Companions != nil {
+		s.companions = s.log.Companions(s.path)
+		s.stamp.Companions = stampOf(s.companions)
+	}
+	return nil
 }
 
 // A Root is a folder where a tool's logs are looked for.
@@ -55,6 +79,13 @@ type walk struct {
 	adapter *Adapter // the one being walked
 	found   map[event.SourceID]bool
 	entered map[string]bool // roots and link targets of this adapter, against loops
+
+	// visit, if set, is told of each folder before it is listed, and of roots that are absent.
+	visit func(dir string, adapter *Adapter, trails []trail)
+}
+
+func newWalk() *walk {
+	return &walk{found: make(map[event.SourceID]bool), entered: make(map[string]bool)}
 }
 
 // A trail is what is left of a log's pattern at some depth of a walk.
@@ -64,7 +95,13 @@ type trail struct {
 }
 
 func (s *Scanner) walk() *walk {
-	w := &walk{found: make(map[event.SourceID]bool)}
+	w := newWalk()
+	w.all(s)
+	return w
+}
+
+// all walks the roots of all of a scanner's adapters.
+func (w *walk) all(s *Scanner) {
 	for i := range s.Adapters {
 		w.adapter, w.entered = &s.Adapters[i], make(map[string]bool)
 		var trails []trail
@@ -82,12 +119,14 @@ func (s *Scanner) walk() *walk {
 			w.roots = append(w.roots, Root{w.adapter.Tool, root, len(w.sources) - before})
 		}
 	}
-	return w
 }
 
 // enter walks a root or a link to a folder, unless that was done before.
 func (w *walk) enter(dir string, trails []trail) {
 	if _, err := os.Stat(dir); w.failed(dir, err) { // most roots are absent, and this is the quickest way to know
+		if w.visit != nil {
+			w.visit(dir, w.adapter, trails)
+		}
 		return
 	}
 	dir, err := realPath(dir)
@@ -99,22 +138,29 @@ func (w *walk) enter(dir string, trails []trail) {
 }
 
 func (w *walk) folder(dir string, trails []trail) {
+	if w.visit != nil {
+		w.visit(dir, w.adapter, trails)
+	}
 	entries, err := os.ReadDir(dir)
 	w.failed(dir, err) // what was listed before an error is still good
 	for _, entry := range entries {
-		name := entry.Name()
-		full := dir + string(filepath.Separator) + name
-		switch {
-		case entry.IsDir():
-			if below := descend(trails, name); len(below) > 0 {
-				w.folder(full, below)
-			}
-		case entry.Type()&fs.ModeSymlink != 0:
-			w.link(full, descend(trails, name), match(trails, name))
-		default:
-			if log := match(trails, name); log != nil {
-				w.file(full, log)
-			}
+		w.entry(dir, entry, trails)
+	}
+}
+
+func (w *walk) entry(dir string, entry fs.DirEntry, trails []trail) {
+	name := entry.Name()
+	full := dir + string(filepath.Separator) + name
+	switch {
+	case entry.IsDir():
+		if below := descend(trails, name); len(below) > 0 {
+			w.folder(full, below)
+		}
+	case entry.Type()&fs.ModeSymlink != 0:
+		w.link(full, descend(trails, name), match(trails, name))
+	default:
+		if log := match(trails, name); log != nil {
+			w.file(full, log)
 		}
 	}
 }
@@ -136,20 +182,12 @@ func (w *walk) link(link string, below []trail, log *Log) {
 }
 
 func (w *walk) file(path string, log *Log) {
-	id := event.SourceID(xxh3.HashString(path))
-	info, err := os.Stat(path)
-	if w.failed(path, err) || !info.Mode().IsRegular() || w.found[id] {
-		return
+	src := source{id: event.SourceID(xxh3.HashString(path)), path: path, tool: w.adapter.Tool, format: log.Format, log: log}
+	src.stamp.Version = w.adapter.Version
+	if !w.found[src.id] && !w.failed(path, src.restamp()) {
+		w.found[src.id] = true
+		w.sources = append(w.sources, src)
 	}
-	w.found[id] = true
-	stamp := event.Stamp{Size: info.Size(), Modified: info.ModTime().UnixNano(), Version: w.adapter.Version}
-	if _, ok := log.Format.(Database); ok {
-		stamp = withWriteAheadLog(stamp, path)
-	}
-	if log.Companions != nil {
-		stamp.Companions = stampOf(log.Companions(path))
-	}
-	w.sources = append(w.sources, source{id, path, w.adapter.Tool, log.Format, stamp})
 }
 
 // stampOf returns a number that changes when any of the files does.

@@ -94,7 +94,8 @@ func (s *Scanner) Import(ctx context.Context, adapter Adapter, path string, form
 	if err != nil {
 		return Summary{}, err
 	}
-	w := &walk{adapter: &adapter, found: make(map[event.SourceID]bool)}
+	w := newWalk()
+	w.adapter = &adapter
 	if w.file(target, &Log{Format: format}); len(w.sources) == 0 {
 		return Summary{}, fmt.Errorf("%s is not a file", path)
 	}
@@ -146,15 +147,21 @@ func (s *Scanner) read(ctx context.Context, changed []source, summary *Summary) 
 	jobs := make(chan job, len(changed))
 	for _, src := range changed {
 		j := job{src, cursors[src.id]}
-		if s.Force || j.cursor.Stamp.Version != src.stamp.Version || j.cursor.Stamp.Companions != src.stamp.Companions {
+		if j.cursor.Stamp.Modified > j.stamp.Modified || j.cursor.Offset > j.stamp.Size {
+			// Another process may have read further while this one waited, and to the
+			// older stamp the file would seem to have shrunk.
+			_ = j.restamp() // reading it meets the same error
+		}
+		if s.Force || j.cursor.Stamp.Version != j.stamp.Version || j.cursor.Stamp.Companions != j.stamp.Companions {
 			j.cursor = event.Cursor{Pass: j.cursor.Pass}
 		}
-		if j.cursor.Stamp != src.stamp { // else another process read it while this one waited
+		if j.cursor.Stamp != j.stamp { // else another process read it while this one waited
 			jobs <- j
 			run.total += j.expectedBytes()
 		}
 	}
 	close(jobs)
+	run.texts.reserve(run.total)
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return s.Sink.Load(ctx, run.batches) })

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"math/bits"
 	"sync"
 	"sync/atomic"
 
@@ -12,7 +13,7 @@ import (
 type textSet struct {
 	// kept is a hash table with a cache line per bucket. Logs stream through the
 	// processor's caches, so a map would miss them three times for each text.
-	kept [1 << 16][8]atomic.Uint64
+	kept [][8]atomic.Uint64
 
 	mu       sync.Mutex
 	overflow map[uint64]struct{} // from full buckets
@@ -22,9 +23,15 @@ type textSet struct {
 // maxContentsRemembered bounds byJSON, which only saves time.
 const maxContentsRemembered = 1 << 17
 
+// reserve sizes the set for a scan of so many bytes: from 4 KB to 4 MB, and a power of two.
+func (s *textSet) reserve(logBytes int64) {
+	const logBytesPerBucket = 4096
+	s.kept = make([][8]atomic.Uint64, 1<<min(max(bits.Len64(uint64(logBytes/logBytesPerBucket)), 6), 16))
+}
+
 // add reports whether the text with this hash is new.
 func (s *textSet) add(hash uint64) bool {
-	bucket := &s.kept[hash%uint64(len(s.kept))]
+	bucket := &s.kept[hash&uint64(len(s.kept)-1)]
 	for i := range bucket {
 		if bucket[i].CompareAndSwap(0, hash) {
 			return true

@@ -1,7 +1,166 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
 
-func newTailCommand(*app) *cobra.Command {
-	return &cobra.Command{Use: "tail", Hidden: true} // not built yet
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"observer/ingest"
+	"observer/queries"
+	"observer/reports"
+	"observer/reports/render"
+)
+
+type tailOptions struct {
+	reportOptions
+	filter reports.TailFilter
+	format format
+	lines  int
+}
+
+func newTailCommand(a *app) *cobra.Command {
+	var opts tailOptions
+	cmd := &cobra.Command{
+		Use:   "tail",
+		Short: "Show tool calls as they happen",
+		Long: `Tail shows the last tool calls, and then each new one when it ends, with its
+result, until you stop it. It watches the logs itself, with or without
+` + "`observer watch`" + ` running.`,
+		Example: `  observer tail
+  observer tail --project . --kind edit,write
+  observer tail -n 0 --failed --json`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runTail(cmd.Context(), a, &opts) },
+	}
+	opts.registerBasics(cmd)
+	opts.format.register(cmd, "text", "json")
+	flags := cmd.Flags()
+	flags.Lookup("no-scan").Usage = "do not read the logs; show what other commands store"
+	flags.IntVarP(&opts.lines, "lines", "n", 10, "start with the last `N` calls")
+	flags.StringVar(&opts.project, "project", "", "only this project, by `PATH` or name")
+	flags.StringVar(&opts.tool, "tool", "", "only the tool with this `NAME`, such as codex")
+	flags.StringVar(&opts.filter.Session, "session", "", "only the session with this `ID`, or its start")
+	flags.StringSliceVar(&opts.filter.Kinds, "kind", nil, "only this `LIST` of kinds: "+strings.Join(reports.ActionKinds, ", "))
+	flags.BoolVar(&opts.filter.Failed, "failed", false, "only calls that failed")
+	completeWith(cmd, "tool", toolNames())
+	completeWith(cmd, "kind", reports.ActionKinds)
+	return cmd
+}
+
+func (o *tailOptions) check(p *process) (queries.Selection, error) {
+	if o.lines < 0 {
+		return queries.Selection{}, errors.New("--lines must be 0 or more")
+	}
+	for _, kind := range o.filter.Kinds {
+		if !slices.Contains(reports.ActionKinds, kind) {
+			return queries.Selection{}, fmt.Errorf("--kind: there is no kind %q; choose from %s", kind, strings.Join(reports.ActionKinds, ", "))
+		}
+	}
+	return o.selection(p)
+}
+
+func runTail(ctx context.Context, a *app, opts *tailOptions) error {
+	selection, err := opts.check(a.process)
+	if err != nil {
+		return usageError{err}
+	}
+	source, err := a.source(ctx, true)
+	if err != nil {
+		return err
+	}
+	selection.Project = a.projectNamed(opts.project)
+	signal.Ignore(syscall.SIGPIPE) // so that a commit under way ends in order
+
+	stored := make(chan struct{}, 1)
+	wake := func(ingest.Summary) {
+		select {
+		case stored <- struct{}{}:
+		default:
+		}
+	}
+	group, running := errgroup.WithContext(ctx)
+	if opts.noScan {
+		wake(ingest.Summary{})
+	} else {
+		group.Go(func() error { return a.watcher(wake).Run(running) })
+	}
+	group.Go(func() error {
+		select {
+		case <-stored: // caught up
+		case <-running.Done():
+			return nil
+		}
+		tail, last, err := source.Tail(running, selection, opts.filter, opts.lines, a.now())
+		if err != nil {
+			return err
+		}
+		if err := a.printActions(opts.format, last); err != nil {
+			return err
+		}
+		a.notef("Waiting for tool calls. Press Ctrl-C to stop.")
+		return a.follow(running, tail, opts.format, stored)
+	})
+	if err := group.Wait(); ctx.Err() == nil && !errors.Is(err, syscall.EPIPE) {
+		return err
+	}
+	return nil
+}
+
+// storePollInterval is how soon the commits of other processes are noticed.
+const storePollInterval = 200 * time.Millisecond
+
+// follow prints what is new whenever stored fires or the store's file changes.
+func (a *app) follow(ctx context.Context, tail *reports.Tail, f format, stored <-chan struct{}) error {
+	poll := time.NewTicker(storePollInterval)
+	defer poll.Stop()
+	var shownAt time.Time // the file's time, as of the last look
+	for failing := false; ; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-stored:
+			shownAt = time.Time{}
+		case <-poll.C:
+		}
+		info, err := os.Stat(a.store.Path())
+		if err != nil || info.ModTime().Equal(shownAt) {
+			continue
+		}
+		news, err := tail.Next(ctx, a.now())
+		if err != nil && !failing && ctx.Err() == nil {
+			a.noteTrouble(err)
+		}
+		if failing = err != nil; !failing {
+			shownAt = info.ModTime()
+		}
+		if err := a.printActions(f, news); err != nil {
+			return err
+		}
+	}
+}
+
+func (a *app) printActions(f format, actions []reports.TailAction) (err error) {
+	encoder := json.NewEncoder(a.stdout)
+	encoder.SetEscapeHTML(false)
+	for _, action := range actions {
+		if f.name == "json" {
+			err = encoder.Encode(action)
+		} else {
+			_, err = fmt.Fprintln(a.stdout, render.Printable(action.String()))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

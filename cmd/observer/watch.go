@@ -1,7 +1,68 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
 
-func newWatchCommand(*app) *cobra.Command {
-	return &cobra.Command{Use: "watch", Hidden: true} // not built yet
+	"github.com/spf13/cobra"
+
+	"observer/ingest"
+	"observer/reports"
+)
+
+type watchOptions struct {
+	poll, verbose bool
 }
+
+func newWatchCommand(a *app) *cobra.Command {
+	var opts watchOptions
+	cmd := &cobra.Command{
+		Use:   "watch",
+		Short: "Keep the store up to date as the logs are written",
+		Long: `Watch catches up with the logs, and then stores each new line as it is written,
+until you stop it. It notices new sessions and newly installed tools. Other
+commands work as usual beside it.`,
+		Example: `  observer watch
+  observer watch --verbose`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runWatch(cmd.Context(), a, opts) },
+	}
+	cmd.Flags().BoolVar(&opts.poll, "poll", false, "only poll, and use no file events")
+	cmd.Flags().BoolVarP(&opts.verbose, "verbose", "v", false, "note each commit")
+	return cmd
+}
+
+func runWatch(ctx context.Context, a *app, opts watchOptions) error {
+	if err := a.open(); err != nil {
+		return err
+	}
+	watcher := a.watcher(func(summary ingest.Summary) {
+		for _, skip := range summary.FirstSkips {
+			a.notef("Skipped %s", reports.Skip{Path: skip.Path, Line: skip.Line, Reason: skip.Reason})
+		}
+		switch {
+		case summary.Roots != nil:
+			a.notef("Watching %s, and for new ones. Press Ctrl-C to stop.", plural(summary.Files, "log file"))
+		case opts.verbose && summary.FilesRead > 0:
+			a.notef("%s Stored %s from %s.", a.now().Format("15:04:05.000"), plural(int(summary.BytesRead), "byte"), plural(summary.FilesRead, "log file"))
+		}
+	})
+	watcher.PollOnly = opts.poll
+	return watcher.Run(ctx)
+}
+
+// watcher returns a watcher into the open store, with a progress bar for its
+// catch-up and its troubles on stderr.
+func (a *app) watcher(stored func(ingest.Summary)) *ingest.Watcher {
+	scanner := a.scanner()
+	var clearBar func()
+	scanner.Progress, clearBar = a.progressBar()
+	return &ingest.Watcher{Scanner: scanner, Trouble: a.noteTrouble, Stored: func(summary ingest.Summary) {
+		if scanner.Progress != nil {
+			scanner.Progress = nil
+			clearBar()
+		}
+		stored(summary)
+	}}
+}
+
+func (a *app) noteTrouble(err error) { a.notef("observer: %v; will keep trying", err) }

@@ -1,0 +1,66 @@
+package ingest
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"observer/ingest/event"
+)
+
+// A watchedLog is a source, with what is stored of it and when it may be read next.
+type watchedLog struct {
+	source
+	stored  event.Stamp
+	rereads pace
+	retry   backoff
+}
+
+func (l *watchedLog) isDue() bool {
+	now := time.Now()
+	return now.After(l.rereads.next()) && now.After(l.retry.next)
+}
+
+// due returns the logs that are behind and have waited long enough.
+func (t *tree) due() []*watchedLog {
+	return slices.DeleteFunc(slices.Collect(maps.Values(t.behind)), func(log *watchedLog) bool { return !log.isDue() })
+}
+
+// settle notes how reading logs went. Those that were read over again share the
+// time that it took, by size, and wait accordingly.
+func (t *tree) settle(logs []*watchedLog, problems []Problem, took time.Duration) {
+	failed := make(map[string]bool)
+	for _, problem := range problems {
+		failed[problem.Path] = true
+	}
+	total := int64(1)
+	for _, log := range logs {
+		total += log.bytesToRead()
+	}
+	for _, log := range logs {
+		if !log.onlyGrew() && log.stored != (event.Stamp{}) {
+			// A microsecond a byte is more than any reading takes: the rest was waiting for the sink.
+			share := min(time.Duration(float64(took)*float64(log.stamp.Size)/float64(total)), time.Duration(log.stamp.Size)*time.Microsecond)
+			log.rereads.charge(min(share*rereadSlowdown, maxRereadWait))
+		}
+		if failed[log.path] {
+			log.retry.fail(maxLogRetryWait)
+			continue
+		}
+		log.stored = log.stamp
+		delete(t.behind, log.path)
+	}
+}
+
+// onlyGrew reports whether the stamps suggest that lines were appended.
+func (l *watchedLog) onlyGrew() bool {
+	_, isLines := l.format.(Lines)
+	return isLines && l.stamp.Size > l.stored.Size && l.stamp.Companions == l.stored.Companions
+}
+
+func (l *watchedLog) bytesToRead() int64 {
+	if l.onlyGrew() {
+		return l.stamp.Size - l.stored.Size
+	}
+	return l.stamp.Size
+}
