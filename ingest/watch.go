@@ -81,7 +81,8 @@ func (w *watch) loop(ctx context.Context) {
 			return
 		case change := <-w.events.changes:
 			w.touched[change.Name] = true
-		case <-w.events.losses: // however often that happens, sweeps stay apart
+		case <-w.events.losses: //nolint:errcheck // whatever the cause, a sweep makes up for it
+			// However often that happens, sweeps stay apart.
 			w.nextSweep = w.lastSweep.Add(w.sweepInterval() / 10)
 		case <-poll.C:
 			w.poll(ctx)
