@@ -1,19 +1,65 @@
-// Package cline is not built yet.
+// Package cline reads the logs of Cline and of its forks, Roo Code and Kilo Code.
+//
+// As editor extensions all three keep a folder per task, with the same files in
+// it. Cline 4 and the Cline CLI keep sessions instead, and newer Kilo Code is a
+// fork of OpenCode. Every JSON file is rewritten whole.
 package cline
 
-import "observer/ingest"
+import (
+	"path/filepath"
 
-// Adapter reads nothing yet.
+	"observer/ingest"
+)
+
+// One task can be told of in several places, with no ids in common. These are
+// the witnesses, from worst to best.
+const (
+	copiedHistory = iota + 1 // what a session copies of the task that it resumes
+	bareHistory              // a task folder that has lost its counts
+	lifetimeTotal            // the task's totals, in the session that resumes it
+	wholeTask
+)
+
+// Adapter returns the adapter for Cline.
 func Adapter() ingest.Adapter {
-	return ingest.Adapter{Tool: "cline", Roots: func(ingest.Env) []string { return nil }}
+	logs := taskLogs(clineTokens)
+	for _, folder := range []string{"sessions/*/", "*/"} { // the sessions' folder can be a root of any name
+		logs = append(logs,
+			ingest.Log{Pattern: folder + "*" + messagesSuffix, Format: ingest.JSON(decodeSession), Companions: sessionCompanions},
+			ingest.Log{Pattern: folder + "*.compaction.json", Format: ingest.JSON(decodeCompaction), Companions: sessionCompanions})
+	}
+	return ingest.Adapter{Tool: "cline", Version: 1, Logs: logs, Roots: func(env ingest.Env) []string {
+		data := env.Getenv("CLINE_DATA_DIR")
+		if data == "" {
+			data = filepath.Join(env.Dir("CLINE_DIR", ".cline"), "data")
+		}
+		roots := []string{data}
+		if sessions := env.Getenv("CLINE_SESSION_DATA_DIR"); sessions != "" {
+			roots = append(roots, sessions)
+		}
+		return append(roots, extensionDirs(env, "saoudrizwan.claude-dev")...)
+	}}
 }
 
-// RooAdapter reads nothing yet.
+// RooAdapter returns the adapter for Roo Code.
 func RooAdapter() ingest.Adapter {
-	return ingest.Adapter{Tool: "roo-code", Roots: func(ingest.Env) []string { return nil }}
+	return ingest.Adapter{Tool: "roo-code", Version: 1, Logs: taskLogs(rooTokens), Roots: func(env ingest.Env) []string {
+		return extensionDirs(env, "rooveterinaryinc.roo-cline")
+	}}
 }
 
-// KiloAdapter reads nothing yet.
+// KiloAdapter returns the adapter for Kilo Code.
 func KiloAdapter() ingest.Adapter {
-	return ingest.Adapter{Tool: "kilo-code", Roots: func(ingest.Env) []string { return nil }}
+	logs := taskLogs(rooTokens)
+	return ingest.Adapter{Tool: "kilo-code", Version: 1, Logs: logs, Roots: func(env ingest.Env) []string {
+		return append([]string{env.DataDir("kilo")}, extensionDirs(env, "kilocode.kilo-code")...)
+	}}
+}
+
+func extensionDirs(env ingest.Env, extension string) []string {
+	dirs := env.EditorDirs()
+	for i, dir := range dirs {
+		dirs[i] = filepath.Join(dir, "globalStorage", extension)
+	}
+	return dirs
 }
