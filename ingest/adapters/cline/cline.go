@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"observer/ingest"
+	"observer/ingest/adapters/opencode"
 )
 
 // One task can be told of in several places, with no ids in common. These are
@@ -50,7 +51,7 @@ func RooAdapter() ingest.Adapter {
 
 // KiloAdapter returns the adapter for Kilo Code.
 func KiloAdapter() ingest.Adapter {
-	logs := taskLogs(rooTokens)
+	logs := append(taskLogs(rooTokens), ingest.Log{Pattern: "kilo*.db", Format: opencode.Database()})
 	return ingest.Adapter{Tool: "kilo-code", Version: 1, Logs: logs, Roots: func(env ingest.Env) []string {
 		return append([]string{env.DataDir("kilo")}, extensionDirs(env, "kilocode.kilo-code")...)
 	}}

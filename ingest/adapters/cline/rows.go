@@ -64,8 +64,8 @@ func (t *task) decodeRows(rows []*fastjson.Value) []request {
 	d := rowDecoder{task: t}
 	for i, row := range rows {
 		t.out.SetPosition(2 * int64(i)) // leaves room for a request's tool calls
-		d.row, d.origin = row, t.out.Origin(t.scope, t.out.UnixMilli(ingest.Count(row, "ts")))
-		d.rowID = t.id + " " + strconv.FormatInt(cmp.Or(ingest.Count(row, "ts"), int64(i)), 10)
+		d.row, d.origin = row, t.out.Origin(t.scope, t.out.UnixMilli(timeOf(row)))
+		d.rowID = t.id + " " + strconv.FormatInt(cmp.Or(timeOf(row), int64(i)), 10)
 		d.decodeRow(i == 0)
 		d.noteCut()
 	}

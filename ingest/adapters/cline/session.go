@@ -96,7 +96,7 @@ func decodeSession(path string, doc *fastjson.Value, out *ingest.Recorder) error
 
 // place makes the message at index i the current record. Its id is the same in a fork.
 func (s *session) place(i int, message *fastjson.Value) (id string, at time.Time) {
-	ms := ingest.Count(message, "ts")
+	ms := timeOf(message)
 	s.out.SetPosition(int64(i))
 	at = s.out.UnixMilli(ms)
 	s.isReplay = at.Before(s.forkedAt)
@@ -201,7 +201,7 @@ func (s *session) linkSubagents(path string) {
 		if name := entry.Name(); strings.HasSuffix(name, messagesSuffix) && name != filepath.Base(path) {
 			doc := ingest.CompanionJSON(filepath.Join(filepath.Dir(path), name))
 			first := doc.Get("messages", "0")
-			children = append(children, child{ingest.String(doc, "sessionId"), string(ingest.Text(first.Get("content"))), ingest.Count(first, "ts")})
+			children = append(children, child{ingest.String(doc, "sessionId"), string(ingest.Text(first.Get("content"))), timeOf(first)})
 		}
 	}
 	slices.SortStableFunc(children, func(a, b child) int { return cmp.Compare(a.ms, b.ms) })
@@ -220,7 +220,7 @@ func decodeCompaction(path string, doc *fastjson.Value, out *ingest.Recorder) er
 	out.Time(doc.GetStringBytes("updated_at"))
 	for _, message := range doc.GetArray("messages") {
 		if summary := message.Get("metadata"); ingest.String(summary, "kind") == "compaction_summary" {
-			origin := out.Origin(s.scope, out.UnixMilli(ingest.Count(summary, "generatedAt")))
+			origin := out.Origin(s.scope, out.UnixMilli(summary.GetInt64("generatedAt")))
 			origin.Replay = origin.At.Before(s.forkedAt)
 			id := strconv.FormatUint(ingest.Hash(summary), 36)
 			out.Marker(event.Marker{Origin: origin, ID: id, Kind: event.Compaction, Label: "summary", Tokens: ingest.Count(summary, "tokensBefore")})

@@ -74,7 +74,7 @@ func (r *taskReader) open(dir string, history []*fastjson.Value, witness int, ou
 	if root := cmp.Or(ingest.String(t.item, "rootTaskId"), ingest.String(t.item, "parentTaskId"), t.id); root != t.id {
 		t.scope.Session, t.scope.Agent = root, t.id
 	}
-	out.UnixMilli(ingest.Count(t.item, "ts"))
+	out.UnixMilli(timeOf(t.item))
 	out.UnixMilli(startOf(t.id))
 	return t
 }
@@ -108,7 +108,7 @@ func (t *task) decodeCalls(requests []request) {
 	t.isTextShown = true
 	current, named := -1, ""
 	for i, message := range t.history {
-		ms := ingest.Count(message, "ts")
+		ms := timeOf(message)
 		named = cmp.Or(modelOf(message), named)
 		for isReply(message) && current+1 < len(requests) && requests[current+1].precedes(i, ms) {
 			current++
@@ -147,7 +147,7 @@ func (t *task) decodeUncounted() {
 	named := ""
 	for i, message := range t.history {
 		t.out.SetPosition(int64(i))
-		id, at := t.messageID(i), t.out.UnixMilli(ingest.Count(message, "ts"))
+		id, at := t.messageID(i), t.out.UnixMilli(timeOf(message))
 		named = cmp.Or(modelOf(message), named)
 		t.decode(message, id, id, at)
 		if i == 0 {
@@ -165,7 +165,7 @@ func (t *task) decodeUncounted() {
 // messageID names a message of the history by its time if it has one, since Roo
 // drops old messages. Witnesses must not share ids.
 func (t *task) messageID(i int) string {
-	return fmt.Sprintf("%s %d %d", t.id, t.scope.Witness, cmp.Or(ingest.Count(t.history[i], "ts"), int64(i)))
+	return fmt.Sprintf("%s %d %d", t.id, t.scope.Witness, cmp.Or(timeOf(t.history[i]), int64(i)))
 }
 
 // describe records the task as a session, or as a subagent if another task began it.
@@ -186,7 +186,7 @@ func (t *task) describe(prompt string, origin event.Origin) {
 func (t *task) modelAt(ms int64) model {
 	var latest *fastjson.Value
 	for _, s := range t.switches {
-		if latest == nil || ingest.Count(s, "ts") <= ms {
+		if latest == nil || timeOf(s) <= ms {
 			latest = s
 		}
 	}
@@ -220,3 +220,6 @@ func startOf(id string) int64 {
 	}
 	return 0
 }
+
+// timeOf returns the milliseconds since 1970 that a record is dated at, or 0.
+func timeOf(record *fastjson.Value) int64 { return max(0, record.GetInt64("ts")) }
