@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"io"
 )
@@ -21,6 +22,7 @@ type line struct {
 // At the end of the input it returns io.EOF.
 func readLine(input *bufio.Reader, limit int64) (line, error) {
 	var l line
+	var pieces [][]byte // of a line longer than the buffer; growing one slice would take five times its size
 	for {
 		piece, err := input.ReadSlice('\n')
 		more := errors.Is(err, bufio.ErrBufferFull)
@@ -34,11 +36,13 @@ func readLine(input *bufio.Reader, limit int64) (line, error) {
 		}
 		switch {
 		case length > limit:
-			l.text, l.tooLong = nil, true
-		case l.text == nil && !more:
+			pieces, l.tooLong = nil, true
+		case more:
+			pieces = append(pieces, bytes.Clone(piece))
+		case pieces == nil:
 			l.text = piece // the usual case, with no copy
 		default:
-			l.text = append(l.text, piece...)
+			l.text = bytes.Join(append(pieces, piece), nil)
 		}
 		if !more {
 			return l, nil
