@@ -89,7 +89,7 @@ func (d Database) read(ctx context.Context, r *reading) error {
 			return fmt.Errorf("resume (`observer scan --force` starts over): %w", err)
 		}
 	}
-	if err := d.decode(ctx, r, decoder); err != nil {
+	if err := d.decodeConsistently(ctx, r, decoder); err != nil {
 		return errors.Join(err, r.flush(ctx, 0, false))
 	}
 	r.out.recordOpenCalls()
@@ -101,8 +101,23 @@ func (d Database) read(ctx context.Context, r *reading) error {
 	return r.flush(ctx, size, true)
 }
 
-func (d Database) decode(ctx context.Context, r *reading, decoder DatabaseDecoder) error {
-	db, err := sql.Open("sqlite3", readOnlyURI(r.path))
+// decodeConsistently fails if a file that was read without locks changed meanwhile,
+// since rows may then have been missed.
+func (d Database) decodeConsistently(ctx context.Context, r *reading, decoder DatabaseDecoder) error {
+	before, err := os.Stat(r.path)
+	if err != nil {
+		return err
+	}
+	uri, locks := readOnlyURI(r.path)
+	err = d.decode(ctx, uri, r, decoder)
+	if after, gone := os.Stat(r.path); !locks && gone == nil && !after.ModTime().Equal(before.ModTime()) {
+		return errors.New("it changed while it was read; the next scan reads it again")
+	}
+	return err
+}
+
+func (d Database) decode(ctx context.Context, uri string, r *reading, decoder DatabaseDecoder) error {
+	db, err := sql.Open("sqlite3", uri)
 	if err != nil {
 		return err
 	}
@@ -153,18 +168,20 @@ func (d Database) authorize(operation int, table, _, _ string) int {
 
 // readOnlyURI opens a database so that no file changes. Left alone, even a reader
 // creates a write-ahead log and an index of it, and rewrites an index that it finds.
-func readOnlyURI(path string) string {
+func readOnlyURI(path string) (uri string, locks bool) {
 	query := "mode=ro&_busy_timeout=2000&_stmt_cache_size=8"
 	switch hasLog := exists(path + "-wal"); {
 	case hasLog && exists(path+"-shm"):
-		query += "&readonly_shm=1"
+		query, locks = query+"&readonly_shm=1", true
 	case hasLog: // nobody has it open; exclusive mode keeps the index in memory, and this VFS takes no lock
 		query += "&_locking_mode=exclusive&vfs=" + locklessVFS
 	case usesWriteAheadLog(path): // nobody has it open
 		query += "&immutable=1"
+	default:
+		locks = true
 	}
 	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query}
-	return location.String()
+	return location.String(), locks
 }
 
 func usesWriteAheadLog(path string) bool {

@@ -153,6 +153,15 @@ func TestDatabaseWhileItsOwnerWrites(t *testing.T) {
 	scanner.require(t, 0, 4)
 }
 
+func TestDatabaseThatChangesUnlockedIsReadAgain(t *testing.T) {
+	dir := t.TempDir()
+	owner, scanner := startOwner(t, dir), newLedgerScanner(dir)
+	owner.quit()
+	scanner.during = func() { _ = os.Chtimes(owner.path, adaptertest.FileTime, adaptertest.FileTime) }
+	scanner.require(t, 1, 1)
+	scanner.require(t, 0, 1)
+}
+
 func TestDatabaseIsLeftAsItWas(t *testing.T) {
 	withoutIndex := func(o databaseOwner) { o.kill(); _ = os.Remove(o.path + "-shm") }
 	for name, c := range map[string]struct {

@@ -27,7 +27,7 @@ func decodeMessage(id string, info *fastjson.Value, in session, from store, out 
 	created := info.GetInt64("time", "created")
 	if created <= 0 {
 		out.Skip([]byte(id), "a message is not valid JSON, or has no time")
-		return true, nil
+		return false, nil
 	}
 	scope := in.scope(from)
 	scope.Folder = cmp.Or(ingest.String(info, "path", "cwd"), scope.Folder)
