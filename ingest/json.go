@@ -24,7 +24,7 @@ func Update(field *string, text []byte) {
 // 1.0. Anything negative, missing or of another type is 0.
 func Count(v *fastjson.Value, keys ...string) int64 {
 	if n := v.GetFloat64(keys...); n > 0 {
-		return int64(min(n, maxTokens))
+		return int64(min(n, 1<<53))
 	}
 	return 0
 }

@@ -37,26 +37,31 @@ Exit codes: 0 success, 1 failure, 2 usage, 130 interrupted.`,
 	flags.StringVar(&a.configFlag, "config", "", "read settings from `FILE` (default ~/.observer/config.toml)")
 	_ = root.MarkPersistentFlagDirname("home") // fails only for a flag that does not exist
 
-	root.AddCommand(
-		newCostCommand(a),
-		newDemoCommand(a),
-		newExportCommand(a),
-		newPricesCommand(a),
-		newScanCommand(a),
-		newSQLCommand(a),
-		newStatusCommand(a),
-		newBackfillCommand(a),
-		newBackupCommand(a),
-		newDoctorCommand(a),
-		newImportCommand(a),
-		newPruneCommand(a),
-		newTailCommand(a),
-		newWatchCommand(a),
-		newWhyCommand(a),
-		newDiscoverCommand(a),
-	)
+	addOverview(root, a)
+	addGroup(root, "Where the money went:",
+		newCostCommand(a), newWhyCommand(a), newAnalysisCommand(a), newMoversCommand(a),
+		newSessionsCommand(a), newSessionCommand(a), newBlocksCommand(a), newBudgetCommand(a))
+	addGroup(root, "What to change:",
+		newDiscoverCommand(a), newRoutingCommand(a), newScoreCommand(a), newPatternsCommand(a),
+		newLearnCommand(a), newSuggestCommand(a))
+	addGroup(root, "Your data:",
+		newSearchCommand(a), newExportCommand(a), newSQLCommand(a), newTailCommand(a),
+		newPricesCommand(a), newDemoCommand(a))
+	addGroup(root, "The store:",
+		newScanCommand(a), newWatchCommand(a), newImportCommand(a), newStatusCommand(a),
+		newDoctorCommand(a), newBackfillCommand(a), newPruneCommand(a), newBackupCommand(a))
 	return root
 }
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
+	}
+}
+
+func init() { cobra.EnableCommandSorting = false } // help lists the most used first
 
 func buildVersion() string {
 	if info, ok := debug.ReadBuildInfo(); ok && version == "" && info.Main.Version != "(devel)" {
