@@ -20,9 +20,10 @@ const (
 // Load stores batches until the channel is closed. Each is committed together
 // with its cursor, and other processes get their turns between commits.
 func (s *Store) Load(ctx context.Context, batches <-chan *event.Batch) error {
+	sieve := new(textSieve)
 	for first := range batches {
 		err := s.acquire(ctx, writing, func(h *hold) error {
-			return inTransaction(ctx, h.conn, func() error { return loadSome(ctx, h, first, batches) })
+			return inTransaction(ctx, h.conn, func() error { return loadSome(ctx, h, sieve, first, batches) })
 		})
 		if err != nil {
 			return fmt.Errorf("write to %s: %w", s.path, err)
@@ -32,8 +33,8 @@ func (s *Store) Load(ctx context.Context, batches <-chan *event.Batch) error {
 }
 
 // loadSome loads first, and whatever else arrives before it is time to commit.
-func loadSome(ctx context.Context, h *hold, first *event.Batch, batches <-chan *event.Batch) error {
-	l, err := beginLoad(ctx, h.conn)
+func loadSome(ctx context.Context, h *hold, sieve *textSieve, first *event.Batch, batches <-chan *event.Batch) error {
+	l, err := beginLoad(ctx, h.conn, sieve)
 	if err != nil {
 		return err
 	}
@@ -63,6 +64,7 @@ func loadSome(ctx context.Context, h *hold, first *event.Batch, batches <-chan *
 type load struct {
 	appenders
 	number int32
+	sieve  *textSieve
 
 	// These are written once, at the end, as they last stood.
 	cursors map[event.SourceID]*event.Cursor
@@ -75,14 +77,19 @@ type load struct {
 	hasWitnesses bool
 }
 
-func beginLoad(ctx context.Context, conn *sql.Conn) (*load, error) {
+func beginLoad(ctx context.Context, conn *sql.Conn, sieve *textSieve) (*load, error) {
 	l := &load{
 		appenders: appenders{conn: conn, tables: make(map[string]*appender)},
+		sieve:     sieve,
 		cursors:   make(map[event.SourceID]*event.Cursor),
 		folders:   make(map[string]event.Folder),
 		scopes:    newDimension(scopeID),
 		tariffs:   newDimension(tariff.id),
 	}
-	const next = "select 1 + greatest(0, (select max(load) from sources), (select max(load) from folders))"
-	return l, conn.QueryRowContext(ctx, next).Scan(&l.number)
+	const next = "select 1 + greatest(0, (select max(load) from sources), (select max(load) from folders)), (select text_before from pruned)"
+	var prunedBefore sql.NullTime
+	if err := conn.QueryRowContext(ctx, next).Scan(&l.number, &prunedBefore); err != nil || prunedBefore.Time.Equal(sieve.before) {
+		return l, err
+	}
+	return l, sieve.reset(ctx, conn)
 }

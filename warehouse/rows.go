@@ -33,25 +33,31 @@ func (l *load) add(b *event.Batch) {
 		l.action(&b.Actions[i])
 	}
 	for _, m := range b.Messages {
-		l.event("message_rows", m.Origin, xxh3.HashStringSeed(m.ID, m.Text.Hash), 0,
+		key := xxh3.HashStringSeed(m.ID, m.Text.Hash)
+		if !l.sieve.covers(key, m.At) {
+			l.wantText(m.Text.Hash)
+		}
+		l.event("message_rows", m.Origin, key, 0,
 			nonZero(hash(m.TurnID)), text(m.Role), m.Text.Hash, m.Text.Bytes)
 	}
 	for _, m := range b.Markers {
 		l.marker(m)
 	}
 	for _, s := range b.Sessions {
-		l.event("session_rows", s.Origin, hash(s.Session, s.Title, s.Version, s.ForkedFrom), 0,
-			text(s.Title), text(s.Version), text(s.ForkedFrom))
+		key := hash(s.Session, s.Title, s.Version, s.ForkedFrom)
+		l.event("session_rows", s.Origin, key, 0,
+			l.unlessPruned(key, s.At, s.Title), text(s.Version), text(s.ForkedFrom))
 	}
 	for _, a := range b.Agents {
-		l.event("agent_rows", a.Origin, hash(a.AgentID, a.ParentID, a.CallID, a.Type, a.Description), 0,
-			text(a.AgentID), text(a.ParentID), text(a.CallID), text(a.Type), text(a.Description))
+		key := hash(a.AgentID, a.ParentID, a.CallID, a.Type, a.Description)
+		l.event("agent_rows", a.Origin, key, 0,
+			text(a.AgentID), text(a.ParentID), text(a.CallID), text(a.Type), l.unlessPruned(key, a.At, a.Description))
 	}
 	for _, skip := range b.Skips {
 		l.append("skips", uint64(b.Cursor.Source), b.Cursor.Pass, nonZero(skip.Line), skip.Hash, text(skip.Reason))
 	}
 	for _, t := range b.Texts {
-		l.append("texts", t.Hash, l.number, b.TextBytes[t.Start:t.End])
+		l.offerText(t.Hash, b.TextBytes[t.Start:t.End])
 	}
 }
 
@@ -80,8 +86,14 @@ func (l *load) action(a *event.Action) {
 	if a.ExitCode != nil {
 		exitCode = int32(*a.ExitCode) // as Windows, whose codes are unsigned, shows them
 	}
-	l.event("action_rows", a.Origin, hash(a.ID), quality,
-		text(a.CallID), nonZero(hash(a.TurnID)), text(a.Name), text(a.Kind), text(a.Target), text(cmp.Or(a.Detail, strings.Join(a.MoreTargets, "\n"))),
+	key, operation := hash(a.ID), a.Operation
+	if l.sieve.covers(key, a.At) {
+		operation = withoutText(operation)
+	} else {
+		l.wantText(a.Output.Hash)
+	}
+	l.event("action_rows", a.Origin, key, quality,
+		text(a.CallID), nonZero(hash(a.TurnID)), text(a.Name), text(a.Kind), text(operation.Target), text(cmp.Or(operation.Detail, strings.Join(operation.MoreTargets, "\n"))),
 		a.FirstLine, a.LastLine, a.InputHash,
 		text(a.Status), exitCode, duration, position, resultHash, resultBytes)
 }
@@ -91,8 +103,9 @@ func (l *load) marker(m event.Marker) {
 	if m.Kind == event.RateLimit {
 		used = m.UsedPercent
 	}
-	l.event("marker_rows", m.Origin, hash(m.ID, string(m.Kind)), 0,
-		text(m.Kind), text(m.Label), text(m.Detail), nonZero(m.Tokens), used, nonZero(m.WindowMinutes), moment(m.ResetsAt))
+	key := hash(m.ID, string(m.Kind))
+	l.event("marker_rows", m.Origin, key, 0,
+		text(m.Kind), text(m.Label), l.unlessPruned(key, m.At, m.Detail), nonZero(m.Tokens), used, nonZero(m.WindowMinutes), moment(m.ResetsAt))
 }
 
 // event appends a row: the columns that all events have, and then its own.
@@ -157,8 +170,10 @@ func (l *load) addSummaries() {
 		l.append("folders", hash(f.Path), l.number, text(f.Path), text(f.Project), f.InRepo, text(f.Remote))
 	}
 	for _, c := range l.cursors {
+		state, err := l.sieve.pruneState(c.State)
+		l.err = cmp.Or(l.err, err)
 		l.append("sources", uint64(c.Source), l.number, text(c.Path), c.Tool, c.Stamp.Size, c.Stamp.Modified, c.Stamp.Version, c.Stamp.Companions,
-			c.Pass, c.Offset, c.Lines, c.Fingerprint, c.State)
+			c.Pass, c.Offset, c.Lines, c.Fingerprint, state)
 	}
 }
 

@@ -1,7 +1,99 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"slices"
+	"strings"
 
-func newBackfillCommand(*app) *cobra.Command {
-	return &cobra.Command{Use: "backfill", Hidden: true} // not built yet
+	"github.com/spf13/cobra"
+
+	"observer/backfill"
+	"observer/reports"
+)
+
+type backfillOptions struct {
+	format format
+	chosen map[string]*bool // by mode
+	tools  []string
+	dryRun bool
+	limit  int
+}
+
+func newBackfillCommand(a *app) *cobra.Command {
+	opts := backfillOptions{chosen: make(map[string]*bool)}
+	cmd := &cobra.Command{
+		Use:   "backfill",
+		Short: "Read logs again, to bring stored history up to date",
+		Long: `Backfill reads the logs of the chosen modes again, each once, and updates what is
+stored. History whose logs are gone is kept. With no mode, it lists them all.
+
+An upgrade does not need it: the next scan reads again what has to be.`,
+		Example: `  observer backfill
+  observer backfill --all
+  observer backfill --tool codex --cache-tier --dry-run`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runBackfill(cmd.Context(), a, &opts) },
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	opts.chosen[backfill.All.Name] = flags.Bool(backfill.All.Name, false, "read every tool's logs")
+	flags.StringSliceVar(&opts.tools, "tool", nil, "read the logs of the tool `NAME`; may be repeated")
+	flags.BoolVar(&opts.dryRun, "dry-run", false, "count the logs, and change nothing")
+	flags.IntVar(&opts.limit, "limit", 0, "read only the `N` logs that were read longest ago")
+	opts.format.register(cmd, reportFormats...)
+	for _, mode := range backfill.Named {
+		opts.chosen[mode.Name] = flags.Bool(mode.Name, false, mode.Recovers+" ("+strings.Join(mode.Tools, ", ")+")")
+	}
+	completeWith(cmd, "tool", toolNames())
+	return cmd
+}
+
+// modes returns the rows of the table that the flags choose.
+func (o *backfillOptions) modes() ([]backfill.Mode, error) {
+	for _, name := range o.tools {
+		tool := strings.ToLower(name)
+		if !slices.Contains(toolNames(), tool) {
+			return nil, usageErrorf("--tool: there is no tool %q; choose from %s", name, strings.Join(toolNames(), ", "))
+		}
+		o.chosen[backfill.ForTool(tool).Name] = new(true)
+	}
+	if o.limit < 0 {
+		return nil, usageErrorf("--limit must not be negative")
+	}
+	return slices.DeleteFunc(backfill.Modes(toolNames()), func(m backfill.Mode) bool { return o.chosen[m.Name] == nil || !*o.chosen[m.Name] }), nil
+}
+
+func runBackfill(ctx context.Context, a *app, opts *backfillOptions) error {
+	modes, err := opts.modes()
+	if err != nil {
+		return err
+	}
+	if len(modes) == 0 {
+		modes, opts.dryRun = backfill.Modes(toolNames()), true
+		defer a.notef("Name a mode to run it, as in `observer backfill --all`.")
+	}
+	if err := a.open(); err != nil {
+		return err
+	}
+	scanner := a.scanner()
+	plan, err := backfill.NewPlan(ctx, a.store, scanner.Survey(), modes, opts.limit)
+	if err != nil {
+		return err
+	}
+	report := &reports.Backfill{DryRun: opts.dryRun, Files: int64(len(plan.Files)), Bytes: plan.Bytes}
+	for _, c := range plan.Candidates {
+		report.Modes = append(report.Modes, reports.BackfillMode{Mode: c.Name, Tools: c.Tools, Recovers: c.Recovers, Files: c.Files, Bytes: c.Bytes})
+	}
+	if !opts.dryRun {
+		var clearBar func()
+		scanner.Progress, clearBar = a.progressBar()
+		summary, err := plan.Run(ctx, scanner)
+		clearBar()
+		if err != nil {
+			return err
+		}
+		report.Files, report.Bytes = int64(summary.FilesRead), summary.BytesRead
+		report.SkippedLines, report.Unreadable = summary.Skipped, int64(len(summary.Problems))
+	}
+	return a.show(opts.format, report)
 }

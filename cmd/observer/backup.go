@@ -1,7 +1,46 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
 
-func newBackupCommand(*app) *cobra.Command {
-	return &cobra.Command{Use: "backup", Hidden: true} // not built yet
+	"github.com/spf13/cobra"
+)
+
+type backupOptions struct{ force, noScan bool }
+
+func newBackupCommand(a *app) *cobra.Command {
+	var opts backupOptions
+	cmd := &cobra.Command{
+		Use:   "backup PATH",
+		Short: "Write a consistent copy of the store",
+		Long: `Backup catches up with the logs, and writes a copy of the store that only you can
+read. Other observer processes can go on running.
+
+To restore, stop them, move the store and any .wal file beside it aside, and copy
+the backup to the store's path, by default ~/.observer/observer.duckdb.`,
+		Example: `  observer backup ~/backups/observer.duckdb --force`,
+		Args:    cobra.ExactArgs(1),
+		RunE:    func(cmd *cobra.Command, args []string) error { return runBackup(cmd.Context(), a, args[0], opts) },
+	}
+	cmd.Flags().BoolVar(&opts.force, "force", false, "replace the file if it exists")
+	cmd.Flags().BoolVar(&opts.noScan, "no-scan", false, "do not catch up with the logs first")
+	return cmd
+}
+
+func runBackup(ctx context.Context, a *app, path string, opts backupOptions) error {
+	if _, err := a.source(ctx, opts.noScan); err != nil {
+		return err
+	}
+	size, err := a.store.Backup(ctx, path, opts.force)
+	switch {
+	case errors.Is(err, fs.ErrExist):
+		return fmt.Errorf("%s exists; use --force to replace it", path)
+	case err != nil:
+		return fmt.Errorf("back up to %s: %w", path, err)
+	}
+	_, err = fmt.Fprintf(a.stdout, "Wrote %s (%.1f MB).\n", path, float64(size)/1e6)
+	return err
 }

@@ -1,7 +1,77 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
 
-func newDoctorCommand(*app) *cobra.Command {
-	return &cobra.Command{Use: "doctor", Hidden: true} // not built yet
+	"github.com/spf13/cobra"
+
+	"observer/internal/config"
+	"observer/reports"
+)
+
+func newDoctorCommand(a *app) *cobra.Command {
+	var f format
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check the config, the store and the logs, and say how to fix them",
+		Long: `Doctor checks the config, the store and each tool's logs, says why a total may
+differ from a vendor's bill, and gives the fix for each finding. It changes
+nothing, and does not scan. It exits with 1 for errors, but not for warnings.`,
+		Example: `  observer doctor
+  observer doctor --json`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runDoctor(cmd.Context(), a, f) },
+	}
+	f.register(cmd, reportFormats...)
+	return cmd
+}
+
+func runDoctor(ctx context.Context, a *app, f format) error {
+	checkup, err := a.checkup(ctx)
+	if err != nil {
+		return err
+	}
+	diagnosis, err := reports.Diagnose(ctx, checkup.Checks())
+	if err != nil {
+		return err
+	}
+	if err := a.show(f, diagnosis); err != nil || diagnosis.Errors == 0 {
+		return err
+	}
+	return fmt.Errorf("doctor found %s", plural(diagnosis.Errors, "error"))
+}
+
+// checkup gathers what the checks look at, making do with a config that has mistakes.
+func (a *app) checkup(ctx context.Context) (c *reports.Checkup, err error) {
+	if a.env, err = a.environment(); err != nil {
+		return nil, err
+	}
+	c = new(reports.Checkup)
+	a.config, c.ConfigErr = config.Salvage(a.configFlag, a.env.Home, a.env.Getenv)
+	c.ConfigPath = a.config.Path
+	if c.Source, err = a.source(ctx, true); err != nil {
+		return nil, err
+	}
+	survey := a.scanner().Survey()
+	for _, root := range survey.Roots {
+		isConfigured := slices.Contains(a.config.Observer.Roots[root.Tool], root.Path)
+		c.Folders = append(c.Folders, reports.LogFolder{Tool: root.Tool, Path: root.Path, Files: int64(root.Files), IsConfigured: isConfigured})
+	}
+	for _, problem := range survey.Problems {
+		c.Unreadable = append(c.Unreadable, reports.UnreadablePath(problem))
+	}
+	for _, file := range survey.Files {
+		c.Logs = append(c.Logs, reports.LogFile{Tool: file.Tool, Path: file.Path, Stamp: reports.LogStamp(file.Stamp)})
+		if opened, err := os.Open(file.Path); err == nil {
+			opened.Close()
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			c.Unreadable = append(c.Unreadable, reports.UnreadablePath{Path: file.Path, Err: errors.Unwrap(err)})
+		}
+	}
+	return c, nil
 }

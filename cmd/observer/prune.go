@@ -1,7 +1,50 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
 
-func newPruneCommand(*app) *cobra.Command {
-	return &cobra.Command{Use: "prune", Hidden: true} // not built yet
+	"github.com/spf13/cobra"
+)
+
+type pruneOptions struct {
+	format format
+	dryRun bool
+}
+
+func newPruneCommand(a *app) *cobra.Command {
+	var opts pruneOptions
+	cmd := &cobra.Command{
+		Use:   "prune",
+		Short: "Remove old prompts, replies, commands and outputs from the store",
+		Long: `Prune removes the text that is older than the retention set in the config:
+
+  [observer.retention]
+  text_days = 90
+
+The text is gone from the file for good, and no later scan brings it back. Usage,
+costs, counts and file paths stay. Logs and backups are not touched.`,
+		Example: `  observer prune --dry-run
+  observer prune`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runPrune(cmd.Context(), a, &opts) },
+	}
+	opts.format.register(cmd, reportFormats...)
+	cmd.Flags().BoolVar(&opts.dryRun, "dry-run", false, "count what would be removed, and change nothing")
+	return cmd
+}
+
+func runPrune(ctx context.Context, a *app, opts *pruneOptions) error {
+	source, err := a.source(ctx, true)
+	if err != nil {
+		return err
+	}
+	pruned, err := source.Prune(ctx, a.now(), a.config.Observer.Retention.TextDays, opts.dryRun)
+	if err != nil {
+		return err
+	}
+	err = a.show(opts.format, pruned)
+	if pruned.TextDays == 0 {
+		a.notef("To keep 90 days of text, put `text_days = 90` under [observer.retention] in %s.", a.config.Path)
+	}
+	return err
 }

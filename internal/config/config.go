@@ -35,6 +35,13 @@ type Observer struct {
 	DBPath   string              `toml:"db_path" default:"~/.observer/observer.duckdb" format:"path" help:"The DuckDB file that holds the history."`
 	LogLevel string              `toml:"log_level" default:"info" oneof:"debug info warn error" help:"The least severe messages to log."`
 	Roots    map[string][]string `toml:"roots" format:"path" keys:"claude-code codex cursor cline roo-code kilo-code copilot opencode openclaw pi gemini-cli" help:"More data folders of that tool to scan."`
+
+	Retention Retention `toml:"retention"`
+}
+
+// Retention says what `observer prune` removes. Usage is always kept.
+type Retention struct {
+	TextDays int `toml:"text_days" default:"0" min:"0" max:"36500" help:"How many days of text to keep; 0 keeps all."`
 }
 
 // Proxy configures the API proxy.

@@ -73,6 +73,12 @@ create table texts (
     text varchar using compression uncompressed
 );
 
+-- One row, once the store has been pruned, which keeps that text from coming back.
+create table pruned (
+    text_before timestamp not null,
+    keys blob not null -- of the events that lost their text: 8 bytes each, big-endian, sorted
+);
+
 -- The tables below hold events: one row per source and event. They begin with
 -- the same columns, by which sql/settle.sql picks the row that counts.
 --

@@ -1,0 +1,160 @@
+package reports
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+)
+
+// A LogFolder is a place where a tool's logs are looked for.
+type LogFolder struct {
+	Tool, Path   string
+	Files        int64
+	IsConfigured bool
+}
+
+// A LogFile is a log as it is on disk.
+type LogFile struct {
+	Tool, Path string
+	Stamp      LogStamp
+}
+
+// A LogStamp changes whenever a log needs reading.
+type LogStamp struct {
+	Size       int64 `json:"size_bytes"`
+	Modified   int64 `json:"modified_ns"`
+	Version    int64 `json:"adapter_version"`
+	Companions int64 `json:"companions"`
+}
+
+// An UnreadablePath is a log or folder that cannot be opened.
+type UnreadablePath struct {
+	Path string
+	Err  error
+}
+
+// A storedSource is a row of doctor_sources.sql.
+type storedSource struct {
+	Path string `json:"path"`
+	LogStamp
+	HasEvents bool `json:"has_events"`
+	HasTurns  bool `json:"has_turns"`
+	HasWork   bool `json:"has_work"`
+}
+
+// A toolSkips is a row of doctor_skips.sql.
+type toolSkips struct {
+	Tool  string `json:"tool"`
+	Lines int64  `json:"lines"`
+	Skip         // the first
+}
+
+func (c *Checkup) folders() []Verdict {
+	var findings []Verdict
+	for _, folder := range c.Folders {
+		switch {
+		case folder.Files > 0:
+			findings = append(findings, Verdict{Severity: Healthy, Tool: folder.Tool, Message: counted(folder.Files, "log") + " in " + folder.Path})
+		case folder.IsConfigured:
+			problem := "has no logs, other than those found elsewhere"
+			if _, err := os.Stat(folder.Path); err != nil {
+				problem = "is not there"
+			}
+			findings = append(findings, Verdict{Severity: Warning, Tool: folder.Tool, Message: folder.Path + " " + problem + ".",
+				Fix: "Mount it, or correct [observer.roots] in " + c.ConfigPath + "."})
+		}
+	}
+	if len(c.Logs) == 0 {
+		return append(findings, Verdict{Severity: Warning, Message: "No logs were found.",
+			Fix: "Run `observer scan` to see where it looks, and add other folders under [observer.roots] in " + c.ConfigPath + "."})
+	}
+	return findings
+}
+
+const maxUnreadableListed = 10
+
+func (c *Checkup) access() []Verdict {
+	const fix = "Give your user read access, and run `observer scan`."
+	var findings []Verdict
+	for i, u := range c.Unreadable {
+		if i == maxUnreadableListed {
+			return append(findings, Verdict{Severity: Warning, Message: "Cannot read " + counted(int64(len(c.Unreadable)-i), "more file") + ".", Fix: fix})
+		}
+		findings = append(findings, Verdict{Severity: Warning, Message: fmt.Sprintf("Cannot read %s: %v.", u.Path, u.Err), Fix: fix})
+	}
+	return orHealthy(findings, "every log can be opened")
+}
+
+// eachTool makes finding for each tool that has logs for which applies is true,
+// with a message about their number and the first of them.
+func (c *Checkup) eachTool(finding Verdict, applies func(LogFile, storedSource) bool) []Verdict {
+	byTool := make(map[string][]string)
+	for _, log := range c.Logs {
+		if applies(log, c.stored.sources[log.Path]) {
+			byTool[log.Tool] = append(byTool[log.Tool], log.Path)
+		}
+	}
+	var findings []Verdict
+	for _, tool := range slices.Sorted(maps.Keys(byTool)) {
+		f := finding
+		f.Tool, f.Message = tool, fmt.Sprintf("%s: %s, such as %s.", f.Message, counted(int64(len(byTool[tool])), "log"), byTool[tool][0])
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+// isUnfinished reports whether a scan began the source and did not reach its end.
+func (s storedSource) isUnfinished() bool { return s.Path != "" && s.Modified == 0 && s.Size == 0 }
+
+func (c *Checkup) behind() []Verdict {
+	unfinished := c.eachTool(
+		Verdict{Severity: Warning, Message: "Reading stopped before the end", Fix: "Run `observer scan`, which carries on or says why it cannot."},
+		func(log LogFile, s storedSource) bool { return s.LogStamp != log.Stamp && s.isUnfinished() })
+	changed := c.eachTool(
+		Verdict{Severity: Notice, Message: "The store is behind", Fix: "Run `observer scan`, or any report."},
+		func(log LogFile, s storedSource) bool { return s.LogStamp != log.Stamp && !s.isUnfinished() })
+	return orHealthy(append(unfinished, changed...), "every log is read to its end")
+}
+
+// minSuspectBytes is above the size of a session that was opened and never used.
+const minSuspectBytes = 32 << 10
+
+// driftSigns are what all of a tool's logs have yielded.
+type driftSigns struct {
+	anyEvents bool
+	lastTurns int64 // when a log with turns last changed
+}
+
+func (c *Checkup) drift() []Verdict {
+	signs := make(map[string]driftSigns)
+	for _, log := range c.Logs {
+		source, sign := c.stored.sources[log.Path], signs[log.Tool]
+		sign.anyEvents = sign.anyEvents || source.HasEvents
+		if source.HasTurns {
+			sign.lastTurns = max(sign.lastTurns, source.Modified)
+		}
+		signs[log.Tool] = sign
+	}
+	const fix = "If the tool did work there, its format may have changed: upgrade observer, and keep those logs until then."
+	empty := c.eachTool(Verdict{Severity: Warning, Message: "Nothing was recognized", Fix: fix},
+		func(log LogFile, s storedSource) bool {
+			return s.LogStamp == log.Stamp && !s.HasEvents && (s.Size >= minSuspectBytes || s.Size > 0 && !signs[log.Tool].anyEvents)
+		})
+	// A log here and there has work but no turns. It is drift when none since has any.
+	unbilled := c.eachTool(Verdict{Severity: Warning, Message: "The latest replies or tool calls came with no usage", Fix: fix},
+		func(log LogFile, s storedSource) bool {
+			return s.LogStamp == log.Stamp && s.HasWork && !s.HasTurns && s.Modified > signs[log.Tool].lastTurns
+		})
+	return orHealthy(append(empty, unbilled...), "no sign of a changed log format")
+}
+
+func (c *Checkup) skips() []Verdict {
+	var findings []Verdict
+	for _, s := range c.stored.skips {
+		findings = append(findings, Verdict{Severity: Warning, Tool: s.Tool,
+			Message: fmt.Sprintf("Skipped %s, such as %s.", counted(s.Lines, "line"), s.Skip),
+			Fix:     "A crash leaves a few, and any usage on them is lost. `observer status` lists them; if they keep coming, upgrade observer."})
+	}
+	return orHealthy(findings, "no line was skipped")
+}

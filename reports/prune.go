@@ -1,0 +1,78 @@
+package reports
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"observer/reports/table"
+)
+
+// Pruned is what a prune removed, or would.
+type Pruned struct {
+	TextDays   int          `json:"text_days"` // zero if no retention is set
+	TextBefore time.Time    `json:"text_before,omitzero"`
+	DryRun     bool         `json:"dry_run"`
+	Removed    []PrunedText `json:"removed"`
+
+	StoreBytesBefore int64 `json:"store_bytes_before,omitempty"`
+	StoreBytesNow    int64 `json:"store_bytes_now,omitempty"`
+}
+
+// PrunedText is how much was removed of one kind of text.
+type PrunedText struct {
+	Kind  string `json:"kind"`
+	Count int64  `json:"count"`
+	Bytes int64  `json:"bytes"`
+}
+
+// Prune removes the text that is more than textDays old. Zero keeps all.
+func (s Source) Prune(ctx context.Context, now time.Time, textDays int, dryRun bool) (*Pruned, error) {
+	report := &Pruned{TextDays: textDays, DryRun: dryRun, Removed: []PrunedText{}}
+	if textDays == 0 {
+		return report, nil
+	}
+	report.TextBefore = now.AddDate(0, 0, -textDays).Truncate(time.Second)
+	result, err := s.db.Store.Prune(ctx, report.TextBefore, dryRun)
+	if err != nil {
+		return nil, err
+	}
+	report.StoreBytesBefore, report.StoreBytesNow = result.BytesBefore, result.BytesNow
+	for _, size := range result.Removed {
+		report.Removed = append(report.Removed, PrunedText(size))
+	}
+	return report, nil
+}
+
+// Tables implements [Report].
+func (p *Pruned) Tables() []table.Table {
+	if len(p.Removed) == 0 {
+		return nil
+	}
+	return []table.Table{{
+		Name:    "pruned",
+		Title:   "Text from before " + p.TextBefore.Format("2006-01-02 15:04 MST"),
+		Columns: []table.Column{{Title: "Kind"}, {Title: "Count", Kind: table.Count}, {Title: "Bytes", Kind: table.Count}},
+		Rows:    table.Rows(p.Removed, func(t PrunedText) []any { return []any{t.Kind, t.Count, t.Bytes} }),
+	}}
+}
+
+// Notes implements [Report].
+func (p *Pruned) Notes() []string {
+	var bytes int64
+	for _, text := range p.Removed {
+		bytes += text.Bytes
+	}
+	switch {
+	case p.TextDays == 0:
+		return []string{"No retention is set, so nothing was pruned."}
+	case p.DryRun:
+		return []string{"Would remove " + byteSize(bytes) + " of text. Nothing was changed."}
+	default:
+		return []string{fmt.Sprintf("Removed %s of text, and kept all usage. The store went from %s to %s.",
+			byteSize(bytes), byteSize(p.StoreBytesBefore), byteSize(p.StoreBytesNow))}
+	}
+}
+
+// Records implements [Report].
+func (p *Pruned) Records() table.Table { return records("pruned", p.Removed) }

@@ -1,0 +1,75 @@
+package warehouse
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+
+	"observer/ingest/event"
+)
+
+// Exists reports whether the file is there. Any use but [Store.Inspect] creates it.
+func (s *Store) Exists() bool { return !s.absent() }
+
+// An Inspection is the state of a store that can be read.
+type Inspection struct {
+	Version, LatestVersion int
+
+	// Faults are the invariants that do not hold. An older version is not checked.
+	Faults []string
+}
+
+// Inspect reads all of an existing store, and checks it. It never upgrades or changes it.
+func (s *Store) Inspect(ctx context.Context) (found Inspection, err error) {
+	err = s.withEngine(ctx, func(conn *sql.Conn) error {
+		h, err := s.take(ctx, conn, reading)
+		if err != nil {
+			return err
+		}
+		found = Inspection{Version: h.version, LatestVersion: len(migrations())}
+		if found.Version == found.LatestVersion {
+			if found.Faults, err = faults(ctx, conn); err != nil {
+				err = s.unusable(err)
+			}
+		}
+		return errors.Join(err, h.release())
+	})
+	return found, err
+}
+
+func faults(ctx context.Context, conn *sql.Conn) (found []string, err error) {
+	note := func(table string, count int64, what string) {
+		if count > 0 {
+			found = append(found, fmt.Sprintf("%s: %d %s", table, count, what))
+		}
+	}
+	// DuckDB checks a block's checksum as it reads it, and a hash of whole rows reads them all.
+	var repeated, orphans int64
+	var digest any
+	for _, table := range replacedTables {
+		if err := conn.QueryRowContext(ctx, "select count(*) - count(distinct id), max(hash(t)) from "+table+" as t").Scan(&repeated, &digest); err != nil {
+			return nil, err
+		}
+		note(table, repeated, "with a repeated id")
+	}
+	for _, table := range eventTables {
+		if err := conn.QueryRowContext(ctx, statement("faults", table)).Scan(&repeated, &orphans, &digest); err != nil {
+			return nil, err
+		}
+		note(table, repeated, "counted twice")
+		note(table, orphans, "with no source or scope")
+	}
+	return found, nil
+}
+
+// LastLoads returns a number for each source that is higher the more recently it was read.
+func (s *Store) LastLoads(ctx context.Context) (map[event.SourceID]int32, error) {
+	loads := make(map[event.SourceID]int32)
+	err := s.Read(ctx, func(conn *sql.Conn) error {
+		var id uint64
+		var load int32
+		return eachRow(ctx, conn, "select id, load from sources", nil, []any{&id, &load}, func() { loads[event.SourceID(id)] = load })
+	})
+	return loads, err
+}

@@ -1,0 +1,153 @@
+package warehouse
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+// Pruned is what a prune removed, or would.
+type Pruned struct {
+	Removed               []TextSize
+	BytesBefore, BytesNow int64 // of the file
+}
+
+// A TextSize is how much there is of one kind of text.
+type TextSize struct {
+	Kind         string
+	Count, Bytes int64
+}
+
+// Prune removes the text of events older than before, for good: later loads leave
+// it out too. All events stay. DuckDB keeps deleted rows in its file, so what is
+// kept goes to a new one, which takes the old one's place in one step.
+func (s *Store) Prune(ctx context.Context, before time.Time, dryRun bool) (result Pruned, err error) {
+	mode := reading
+	if dryRun && !s.Exists() {
+		return result, nil
+	}
+	if !dryRun {
+		mode = writing
+		end, err := s.BeginScan(ctx) // a scan under way counts on the texts that it has sent
+		if err != nil {
+			return result, err
+		}
+		defer end()
+	}
+	err = s.acquire(ctx, mode, func(h *hold) (err error) {
+		defer func() {
+			_, dropErr := h.conn.ExecContext(context.WithoutCancel(ctx), "drop schema if exists memory.kept cascade")
+			err = errors.Join(err, dropErr)
+		}()
+		result.BytesBefore = fileSize(s.path)
+		if result.Removed, err = planPrune(ctx, h.conn, before); err == nil && !dryRun {
+			err = s.rewrite(ctx, h.conn)
+		}
+		result.BytesNow = fileSize(s.path)
+		return err
+	})
+	if err != nil {
+		return Pruned{}, fmt.Errorf("prune %s: %w", s.path, err)
+	}
+	return result, nil
+}
+
+// planPrune defines memory.kept, and returns what that leaves out.
+func planPrune(ctx context.Context, conn *sql.Conn, before time.Time) ([]TextSize, error) {
+	h, err := readHorizon(ctx, conn)
+	if err != nil {
+		return nil, err
+	}
+	if before.After(h.before) {
+		h.before = before.UTC()
+	}
+	if _, err := conn.ExecContext(ctx, "set variable text_before = ?::timestamp", h.before); err != nil {
+		return nil, err
+	}
+	if _, err := conn.ExecContext(ctx, statement("kept", "")); err != nil {
+		return nil, err
+	}
+	if err := errors.Join(h.extend(ctx, conn), h.keepStates(ctx, conn)); err != nil {
+		return nil, err
+	}
+	removed, err := textSizes(ctx, conn, "store.main")
+	if err != nil {
+		return nil, err
+	}
+	kept, err := textSizes(ctx, conn, "memory.kept")
+	for i, size := range kept {
+		removed[i].Count -= size.Count
+		removed[i].Bytes -= size.Bytes
+	}
+	return removed, err
+}
+
+// extend adds the events that expire now to h, and has the new file keep it.
+func (h *horizon) extend(ctx context.Context, conn *sql.Conn) error {
+	var key uint64
+	if err := eachRow(ctx, conn, "from memory.kept.expired", nil, []any{&key}, func() { h.keys = append(h.keys, key) }); err != nil {
+		return err
+	}
+	slices.Sort(h.keys)
+	h.keys = slices.Compact(h.keys)
+	_, err := conn.ExecContext(ctx, "create table memory.kept.pruned as select ?::timestamp, coalesce(?::blob, '')", h.before, h.packedKeys())
+	return err
+}
+
+// keepStates gives the new file cursors that hold no pruned text.
+func (h *horizon) keepStates(ctx context.Context, conn *sql.Conn) error {
+	var id uint64
+	var state []byte
+	var ids []uint64
+	var states []string
+	var failure error
+	err := eachRow(ctx, conn, "select id, state from sources", nil, []any{&id, &state}, func() {
+		kept, err := h.pruneState(state)
+		if failure = errors.Join(failure, err); !slices.Equal(kept, state) {
+			ids, states = append(ids, id), append(states, string(kept))
+		}
+	})
+	if err = errors.Join(err, failure); err != nil || len(ids) == 0 {
+		return err
+	}
+	_, err = conn.ExecContext(ctx, "insert into memory.kept.states select unnest(?::ubigint[]), encode(unnest(?::varchar[]))", ids, states)
+	return err
+}
+
+func textSizes(ctx context.Context, conn *sql.Conn, schema string) (sizes []TextSize, err error) {
+	var place int
+	var size TextSize
+	err = eachRow(ctx, conn, statement("text_sizes", schema), nil, []any{&place, &size.Kind, &size.Count, &size.Bytes},
+		func() { sizes = append(sizes, size) })
+	return sizes, err
+}
+
+// rewrite replaces the file, which is attached for writing, with a copy.
+func (s *Store) rewrite(ctx context.Context, conn *sql.Conn) error {
+	path, err := filepath.EvalSymlinks(s.path)
+	if err != nil {
+		return err
+	}
+	draft := path + ".new"
+	if err := removeDraft(draft); err != nil { // of a prune that was killed
+		return err
+	}
+	defer removeDraft(draft) //nolint:errcheck // it is there only after an error, which says more
+
+	// The old file's write-ahead log must be gone before the new file has its name.
+	if _, err := conn.ExecContext(ctx, "checkpoint store"); err != nil {
+		return err
+	}
+	if err := writeCopy(ctx, conn, draft); err != nil {
+		return err
+	}
+	if err := detach(conn); err != nil {
+		return err
+	}
+	return errors.Join(os.Rename(draft, path), s.attach(context.WithoutCancel(ctx), conn, s.path, reading))
+}

@@ -1,0 +1,132 @@
+package warehouse
+
+import (
+	"bytes"
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"observer/ingest/event"
+)
+
+// A horizon says which events have lost their text. The zero value covers none.
+type horizon struct {
+	before time.Time
+
+	// keys, which are sorted, catch the copies that have a later date: some
+	// records have no time but their file's.
+	keys []uint64
+}
+
+func readHorizon(ctx context.Context, conn *sql.Conn) (h horizon, err error) {
+	var packed []byte
+	err = conn.QueryRowContext(ctx, "select text_before, keys from pruned").Scan(&h.before, &packed)
+	if errors.Is(err, sql.ErrNoRows) {
+		return h, nil
+	}
+	h.keys = make([]uint64, len(packed)/8)
+	for i := range h.keys {
+		h.keys[i] = binary.BigEndian.Uint64(packed[8*i:])
+	}
+	return h, err
+}
+
+func (h *horizon) packedKeys() []byte {
+	packed := make([]byte, 0, 8*len(h.keys))
+	for _, key := range h.keys {
+		packed = binary.BigEndian.AppendUint64(packed, key)
+	}
+	return packed
+}
+
+func (h *horizon) covers(key uint64, at time.Time) bool {
+	if h.before.IsZero() {
+		return false
+	}
+	_, found := slices.BinarySearch(h.keys, key)
+	return found || at.Before(h.before)
+}
+
+// withoutText is what sql/kept.sql leaves of an old tool call: the name of its file or MCP tool.
+func withoutText(operation event.Operation) event.Operation {
+	if !operation.Kind.OnFile() && operation.Kind != event.MCP {
+		operation.Target = ""
+	}
+	operation.Detail, operation.MoreTargets = "", nil
+	return operation
+}
+
+// pruneState returns a cursor's state without the text of the covered tool
+// calls that still wait for their results.
+func (h *horizon) pruneState(state []byte) ([]byte, error) {
+	if h.before.IsZero() || !bytes.Contains(state, []byte(`"Calls":`)) {
+		return state, nil
+	}
+	var typed struct {
+		Recorder struct{ Calls []event.Action }
+	}
+	var whole map[string]any
+	exact := json.NewDecoder(bytes.NewReader(state))
+	exact.UseNumber() // hashes do not survive a float
+	if err := errors.Join(json.Unmarshal(state, &typed), exact.Decode(&whole)); err != nil {
+		return nil, fmt.Errorf("prune a cursor: %w", err)
+	}
+	for i, call := range typed.Recorder.Calls {
+		if h.covers(hash(call.ID), call.At) {
+			fields := whole["Recorder"].(map[string]any)["Calls"].([]any)[i].(map[string]any)
+			kept := withoutText(call.Operation)
+			fields["Target"], fields["Detail"], fields["MoreTargets"] = kept.Target, kept.Detail, kept.MoreTargets
+		}
+	}
+	return json.Marshal(whole)
+}
+
+// A textSieve keeps pruned text out of a scan's loads. It cannot be taken out
+// afterwards, since DuckDB leaves what is deleted in the file.
+//
+// A scan sends each text once, before or after the events that share it, so a
+// text is held back until an event that keeps its text wants it.
+type textSieve struct {
+	horizon
+	wanted map[uint64]bool
+	held   map[uint64][]byte
+}
+
+func (s *textSieve) reset(ctx context.Context, conn *sql.Conn) (err error) {
+	s.wanted, s.held = make(map[uint64]bool), make(map[uint64][]byte)
+	s.horizon, err = readHorizon(ctx, conn)
+	return err
+}
+
+func (l *load) offerText(id uint64, content []byte) {
+	if l.sieve.before.IsZero() || l.sieve.wanted[id] {
+		l.append("texts", id, l.number, content)
+	} else {
+		l.sieve.held[id] = bytes.Clone(content)
+	}
+}
+
+func (l *load) wantText(id uint64) {
+	if l.sieve.before.IsZero() {
+		return
+	}
+	l.sieve.wanted[id] = true
+	if content, ok := l.sieve.held[id]; ok {
+		delete(l.sieve.held, id)
+		l.offerText(id, content)
+	}
+}
+
+// unlessPruned is [text] for a column that pruning empties.
+func (l *load) unlessPruned(key uint64, at time.Time, s string) driver.Value {
+	if l.sieve.covers(key, at) {
+		return nil
+	}
+	return text(s)
+}
