@@ -1,7 +1,99 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
 
-func newImportCommand(*app) *cobra.Command {
-	return &cobra.Command{Use: "import", Hidden: true} // not built yet
+	"github.com/spf13/cobra"
+
+	"observer/ingest/adapters/cursor"
+	"observer/ingest/event"
+	"observer/reports/render"
+)
+
+func newImportCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "import FILE.csv...",
+		Short: "Add Cursor's usage export, which has its real token counts",
+		Long: `Import stores the CSV from the Usage page of Cursor's dashboard. Cursor keeps no
+billable counts on disk, so this is where its cost comes from.
+
+Exports may overlap: each request counts once, in place of what Cursor's local
+files say of the same time. A file saved from a spreadsheet is read too, and a
+time with no zone is UTC. Nothing is stored of a file with an unclear value.`,
+		Example: `  observer import ~/Downloads/usage-events*.csv
+  observer cost --tool cursor`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			var failures []error
+			for _, path := range paths {
+				if err := runImport(cmd.Context(), a, path); err != nil {
+					failures = append(failures, fmt.Errorf("%s was not imported: %w", path, err))
+				}
+			}
+			return errors.Join(failures...)
+		},
+	}
+}
+
+func runImport(ctx context.Context, a *app, path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return errors.Unwrap(err) // the caller names the path
+	}
+	defer file.Close()
+	export, err := cursor.ReadExport(file)
+	if err != nil {
+		return err
+	}
+	outcome := "no usage to import"
+	if len(export.Rows) > 0 {
+		fresh, err := a.storeExport(ctx, path, export)
+		if err != nil {
+			return err
+		}
+		first, last := export.Period()
+		outcome = fmt.Sprintf("%s from %s to %s (UTC), %d new", plural(len(export.Rows), "row"), first.Format(time.DateOnly), last.Format(time.DateOnly), fresh)
+	}
+	if export.Unbilled > 0 {
+		outcome += "; left out " + plural(export.Unbilled, "unbilled row")
+	}
+	_, err = fmt.Fprintf(a.stdout, "%s: %s.\n", render.Printable(path), outcome)
+	return err
+}
+
+// storeExport stores the export read from path, and returns how many rows were new.
+func (a *app) storeExport(ctx context.Context, path string, export *cursor.Export) (fresh int, err error) {
+	source, err := a.source(ctx, true)
+	if err != nil {
+		return 0, err
+	}
+	adapter := cursor.Adapter()
+	first, last := export.Period()
+	turns, err := source.ImportedTurns(ctx, adapter.Tool, first.Add(-time.Minute), last.Add(time.Minute)) // times may be rounded
+	if err != nil {
+		return 0, err
+	}
+	stored := make([]cursor.Row, len(turns))
+	for i, t := range turns {
+		tokens := event.Tokens{Input: t.Input, CacheRead: t.CacheRead, CacheWrite5m: t.CacheWrite5m, Output: t.Output}
+		stored[i] = cursor.Row{At: t.OccurredAt, Usage: cursor.Usage{Model: t.Model, Tokens: tokens}}
+	}
+	fresh = export.Match(stored)
+
+	scanner := a.scanner()
+	scanner.Force = true // another export can have the same path, size and time
+	summary, err := scanner.Import(ctx, adapter, path, export.Format())
+	switch {
+	case err != nil:
+		return 0, err
+	case len(summary.Problems) > 0:
+		return 0, summary.Problems[0].Err
+	case len(summary.FirstSkips) > 0:
+		return 0, errors.New(summary.FirstSkips[0].Reason)
+	}
+	return fresh, nil
 }

@@ -1,9 +1,37 @@
-// Package cursor is not built yet.
+// Package cursor reads Cursor's agent transcripts, its state database, and the
+// usage export from its site.
+//
+// Only the export has the counts that were billed, and it names no conversation.
+// The other sources give the activity, with a turn for each request of the user's.
 package cursor
 
-import "observer/ingest"
+import (
+	"path/filepath"
 
-// Adapter reads nothing yet.
+	"observer/ingest"
+)
+
+// The sources of a conversation, from the poorest up. See [event.Scope].
+const (
+	byTextTranscript = iota + 1
+	byTranscript
+	byDatabase
+	_ // hooks
+	byExport
+)
+
+// Adapter returns the adapter for what Cursor keeps on disk.
 func Adapter() ingest.Adapter {
-	return ingest.Adapter{Tool: "cursor", Roots: func(ingest.Env) []string { return nil }}
+	return ingest.Adapter{
+		Tool:    "cursor",
+		Version: 1,
+		Roots: func(env ingest.Env) []string {
+			return append(env.AppDirs(filepath.Join("Cursor", "User")), env.InHome(".cursor"))
+		},
+		Logs: []ingest.Log{
+			{Pattern: "projects/*/agent-transcripts/**/*.jsonl", Format: ingest.Lines(newTranscript)},
+			{Pattern: "projects/*/agent-transcripts/**/*.txt", Format: ingest.Document(decodeTextTranscript)},
+			{Pattern: "globalStorage/state.vscdb", Format: ingest.Database{Tables: []string{"cursorDiskKV"}, New: newDatabase}},
+		},
+	}
 }
