@@ -3,7 +3,6 @@ package cursor
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -82,12 +81,13 @@ func (c *conversation) record(out *ingest.Recorder) {
 // recordRequest records a prompt and what came of it, which Cursor bills as one.
 func (c *conversation) recordRequest(start, end int, scope event.Scope, out *ingest.Recorder) {
 	out.SetPosition(int64(start))
-	turn := event.Turn{Origin: out.Origin(scope, c.bubbles[start].at), ID: c.bubbles[start].key(), IsSum: true}
+	first := c.bubbles[start]
+	turn := event.Turn{Origin: out.Origin(scope, first.at), ID: c.key(cmp.Or(first.requestID, first.id)), IsSum: true}
 	for i, b := range c.bubbles[start:end] {
 		turn.Input, turn.Output = turn.Input+b.tokens.Input, turn.Output+b.tokens.Output
 		turn.ResponseID, c.model = cmp.Or(turn.ResponseID, b.requestID), cmp.Or(b.model, c.model)
 		out.SetPosition(int64(start + i))
-		b.record(out.Origin(scope, b.at), turn.ID, out)
+		b.record(out.Origin(scope, b.at), c.key(b.id), turn.ID, out)
 	}
 	if turn.Model = c.model; turn.Model == "default" {
 		turn.Model = "auto" // as the export has it
@@ -100,18 +100,25 @@ func (c *conversation) recordRequest(start, end int, scope event.Scope, out *ing
 	}
 }
 
-// key leaves out the conversation, so that a duplicated chat adds nothing.
-func (b bubble) key() string { return "cursor " + b.id + " " + strconv.FormatInt(b.at.UnixMilli(), 10) }
+// key returns an event's ID. A UUID needs no conversation to be unique, and
+// without one the copy in a duplicated chat is known as a copy.
+func (c *conversation) key(id string) string {
+	const uuidLength = 36
+	if len(id) == uuidLength {
+		return "cursor " + id
+	}
+	return "cursor " + c.id + " " + id
+}
 
-func (b bubble) record(origin event.Origin, turnID string, out *ingest.Recorder) {
-	message := event.Message{Origin: origin, ID: b.key(), Role: event.Prompt}
+func (b bubble) record(origin event.Origin, id, turnID string, out *ingest.Recorder) {
+	message := event.Message{Origin: origin, ID: id, Role: event.Prompt}
 	if !b.isPrompt {
 		message.Role, message.TurnID = event.Reply, turnID
 	}
 	out.Message(message, b.text)
 	if b.call != nil {
 		call := *b.call
-		call.Origin, call.ID, call.TurnID, call.Result = origin, b.key(), turnID, event.Result{}
+		call.Origin, call.ID, call.TurnID, call.Result = origin, id, turnID, event.Result{}
 		out.Call(call)
 		out.Finish([]byte(call.CallID), b.at, b.call.Result, b.output)
 	}

@@ -52,7 +52,8 @@ func (e *Export) Match(stored []Row) (fresh int) {
 		for _, offset := range []int64{0, -1, 1} {
 			s := slot{row.Usage, row.At.Unix()/60 + offset}
 			if i := slices.IndexFunc(unpaired[s], func(at time.Time) bool { return same(at, row.At) }); i >= 0 {
-				row.At, unpaired[s] = unpaired[s][i], slices.Delete(unpaired[s], i, i+1)
+				row.At = unpaired[s][i]
+				unpaired[s] = slices.Delete(unpaired[s], i, i+1)
 				return true
 			}
 		}
