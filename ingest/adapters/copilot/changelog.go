@@ -29,16 +29,28 @@ type changeLog struct {
 // decodeChangeLog reads a chat file of JSON lines. From time to time VS Code
 // replaces them all by one, so the file is a document.
 func decodeChangeLog(path string, data []byte, out *ingest.Recorder) error {
-	var log changeLog
+	// The chat is built from parts of many lines, so they are parsed as one list.
+	list := append(make([]byte, 0, len(data)+len("[,{}]")), '[')
 	var number int64
 	for line := range bytes.Lines(data) {
 		number++
 		out.SetPosition(number)
-		if change, err := fastjson.ParseBytes(line); err == nil {
-			log.apply(change)
-		} else if bytes.HasSuffix(line, []byte("\n")) && len(bytes.TrimSpace(line)) > 0 {
-			out.Skip(line, "the line is not valid JSON")
+		if change := bytes.TrimSpace(line); checkJSON(path, change, out) == nil {
+			list = append(append(list, change...), ',')
+		} else if len(change) > 0 && bytes.HasSuffix(line, []byte("\n")) {
+			out.Skip(change, "the line is not valid JSON")
 		}
+	}
+	return ingest.JSON(replayChanges)(path, append(list, "{}]"...), out)
+}
+
+// checkJSON parses and does no more. Unlike [fastjson.ValidateBytes] it limits nesting.
+var checkJSON = ingest.JSON(func(string, *fastjson.Value, *ingest.Recorder) error { return nil })
+
+func replayChanges(path string, changes *fastjson.Value, out *ingest.Recorder) error {
+	var log changeLog
+	for _, change := range changes.GetArray() {
+		log.apply(change)
 	}
 	recordChat(path, log.chat, log.requests(), out)
 	return nil

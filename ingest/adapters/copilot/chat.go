@@ -65,6 +65,7 @@ type request struct {
 	metadata *fastjson.Value
 
 	position int64
+	output   []byte
 	embedded embedded
 	out      *ingest.Recorder
 }
@@ -213,11 +214,11 @@ func (r *request) recordRound(id string, round *fastjson.Value, shown map[string
 
 		result, part := r.metadata.Get("toolCallResults", callID), shown[action.CallID]
 		if result != nil || part.GetBool("isComplete") {
-			var output []byte
+			r.output = r.output[:0]
 			for _, block := range result.GetArray("content") {
-				output = appendRendered(output, block)
+				r.output = appendRendered(r.output, block)
 			}
-			r.out.Finish([]byte(action.CallID), action.At, shownResult(part), output)
+			r.out.Finish([]byte(action.CallID), action.At, shownResult(part), r.output)
 		}
 	}
 }
