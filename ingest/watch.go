@@ -3,6 +3,8 @@ package ingest
 import (
 	"context"
 	"fmt"
+	"runtime"
+	"runtime/debug"
 	"time"
 )
 
@@ -32,9 +34,11 @@ const (
 	gatherTime   = 10 * time.Millisecond // lets a burst of lines share a commit
 	pollInterval = time.Second
 
-	// A sweep costs about 10 µs per log or folder, which makes 0.3% of a core.
+	// A sweep costs up to 20 µs per log or folder, which makes 0.5% of a core.
 	minSweepInterval     = 15 * time.Second
-	sweepIntervalPerPath = 3 * time.Millisecond
+	sweepIntervalPerPath = 4 * time.Millisecond
+
+	largeReadBytes = 32 << 20
 )
 
 // A watch is the state of one run of a Watcher.
@@ -167,6 +171,10 @@ func (w *watch) read(ctx context.Context, due []*watchedLog, summary *Summary) e
 	w.tellOf(summary.Problems)
 
 	w.retry = backoff{}
+	if summary.BytesRead > largeReadBytes { // an idle process would keep that memory for minutes
+		runtime.GC() // pooled buffers outlive one collection
+		debug.FreeOSMemory()
+	}
 	return nil
 }
 
