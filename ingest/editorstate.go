@@ -6,7 +6,8 @@ import "database/sql"
 // the state.vscdb of a workspace, or nil if that cannot be read. It is not for
 // the global file of that name, which holds the user's account.
 func (s *Snapshot) WorkspaceState(path, key string) []byte {
-	db, err := sql.Open("sqlite3", readOnlyURI(path))
+	uri, _ := readOnlyURI(path)
+	db, err := sql.Open("sqlite3", uri)
 	if err != nil {
 		return nil
 	}
