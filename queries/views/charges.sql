@@ -6,7 +6,7 @@ with ledger as materialized (select * from context_turns),
 
 context_sums as (
     select
-        {{if .by_turn}}turn_key,{{end}} miss_reason::varchar as miss_reason, if(is_subagent, 'subagents', 'main thread') as agent,
+        {{if .by_turn}}turn_key,{{end}} miss_reason, if(is_subagent, 'subagents', 'main thread') as agent,
         thread in (select thread from session_rows join threads using (scope_id) where forked_from is not null) as is_fork,
         sum(rebuild_usd) as rebuild, sum(opening_tokens * token_usd) as opening, sum(summary_tokens * token_usd) as summary,
         sum(reply_tokens * token_usd) as replies, sum(typed_tokens * token_usd) as typed,
