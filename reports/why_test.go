@@ -58,13 +58,12 @@ func (c *conversation) respond(cached, written, output int64) *event.Turn {
 	return &c.Turns[len(c.Turns)-1]
 }
 
-func (c *conversation) call(kind event.ActionKind, target string, tokens int64) *event.Action {
+func (c *conversation) call(kind event.ActionKind, target string, tokens int64) {
 	origin, id := c.next()
 	c.Actions = append(c.Actions, event.Action{
 		Origin: origin, ID: id, TurnID: c.turn, Name: string(kind),
 		Operation: event.Operation{Kind: kind, Target: target}, Result: event.Result{Status: event.Succeeded}, Output: sized(tokens),
 	})
-	return &c.Actions[len(c.Actions)-1]
 }
 
 func (c *conversation) compact() {
