@@ -27,6 +27,7 @@ type decoder struct {
 	Version string
 	Opened  time.Time // of the first record, which a fork writes before its copies
 	Fork    event.Fork
+	Copying string // the session that the latest prompt was copied from; see user
 
 	Turn      event.Turn // the latest, whose blocks may still be arriving
 	CallModel string     // of the model_call that awaits its answer
@@ -52,7 +53,7 @@ func (d *decoder) Decode(line *fastjson.Value, out *ingest.Recorder) error {
 	case "assistant":
 		d.assistant(record, d.enter(record, at, out), out)
 	case "user":
-		d.user(record, d.enter(record, at, out), out)
+		d.user(record, at, out)
 	case "system":
 		d.system(record, d.enter(record, at, out), out)
 	case "attachment":
@@ -89,7 +90,13 @@ func (d *decoder) enter(record *record, at time.Time, out *ingest.Recorder) even
 
 	origin := out.Origin(d.Scope, at)
 	original := cmp.Or(string(record.originalSession), string(record.forkedFrom), d.Scope.Session)
-	origin.Replay = original != d.Scope.Session || d.fileSession != "" && d.Scope.Agent == "" && d.predates(at)
+	origin.Replay = original != d.Scope.Session
+	if !origin.Replay && d.fileSession != "" && d.Scope.Agent == "" {
+		origin.Replay = d.predates(at) || d.Copying != "" && original == d.fileSession
+		if origin.Replay && original == d.fileSession {
+			original = cmp.Or(d.Copying, d.Fork.Parent, original)
+		}
+	}
 	origin.Session = original
 
 	if version := record.version; string(version) != d.Version && d.Scope.Agent == "" && !origin.Replay {
@@ -119,7 +126,7 @@ func (d *decoder) trackFork(record *record, origin event.Origin, out *ingest.Rec
 	switch {
 	case origin.Agent != "" || !d.Fork.OwnWorkAt.IsZero():
 	case !origin.Replay:
-		d.Fork.OwnWorkAt = origin.At
+		d.Fork.OwnWorkAt, d.Copying = origin.At, ""
 	default:
 		d.Fork.CopiedTo = origin.At
 		parent := cmp.Or(string(record.forkedFrom), origin.Session)
@@ -131,12 +138,14 @@ func (d *decoder) trackFork(record *record, origin event.Origin, out *ingest.Rec
 	}
 }
 
-func (d *decoder) user(record *record, origin event.Origin, out *ingest.Recorder) {
+// user decodes a prompt, or else results or context. A fork by 2.0 leaves the
+// original's session on the prompts that it copies, but not on what follows them.
+func (d *decoder) user(record *record, at time.Time, out *ingest.Recorder) {
 	content := record.message.Get("content")
 	answered := false
 	for _, block := range content.GetArray() {
 		if string(block.GetStringBytes("type")) == "tool_result" {
-			finishCall(record, block, origin, out)
+			finishCall(record, block, d.enter(record, at, out), out)
 			answered = true
 		}
 	}
@@ -146,7 +155,10 @@ func (d *decoder) user(record *record, origin event.Origin, out *ingest.Recorder
 	text, role := ingest.Text(content), event.Prompt
 	if record.GetBool("isMeta") || record.GetBool("isCompactSummary") || injected(text) {
 		role = event.Context
+	} else if d.Copying = ""; d.Fork.OwnWorkAt.IsZero() && string(record.session) != d.fileSession {
+		d.Copying = string(record.session)
 	}
+	origin := d.enter(record, at, out)
 	out.Message(event.Message{Origin: origin, ID: momentID(origin), Role: role}, text)
 }
 

@@ -18,12 +18,15 @@ func (d *decoder) assistant(record *record, origin event.Origin, out *ingest.Rec
 	message := record.message
 	if string(message.GetStringBytes("model")) == "<synthetic>" { // made up locally, and not billed
 		if record.GetBool("isApiErrorMessage") {
+			text := string(ingest.Text(message.Get("content")))
+			status := ingest.Count(record.Value, "apiErrorStatus")
+			_, _ = fmt.Sscanf(text, "API Error: %d", &status) // 2.0 gives it only here, if at all
 			out.Marker(event.Marker{
 				Origin: origin,
 				ID:     momentID(origin),
 				Kind:   event.APIError,
-				Label:  cmp.Or(statusLabel(ingest.Count(record.Value, "apiErrorStatus")), ingest.String(record.Value, "error")),
-				Detail: string(ingest.Text(message.Get("content"))),
+				Label:  cmp.Or(statusLabel(status), ingest.String(record.Value, "error")),
+				Detail: text,
 			})
 		}
 		return

@@ -46,10 +46,10 @@ func (d *decoder) Decode(record *fastjson.Value, out *ingest.Recorder) error {
 	}
 	switch string(kind) {
 	case "session_meta":
-		if d.Described {
-			d.Replay.Active = true // the parent's, which heads its copied history
-		} else {
+		if !d.Described {
 			d.describe(payload, out)
+		} else if d.Usage.Last.ID == "" && ingest.String(payload, "id") != d.Thread {
+			d.Replay.Active = true // the parent's, which heads its copied history
 		}
 	case "turn_context":
 		ingest.Update(&d.Model, payload.GetStringBytes("model"))
@@ -124,7 +124,15 @@ func (d *decoder) own(kind []byte, payload *fastjson.Value, origin event.Origin,
 	case "message":
 		d.message(payload, origin, out)
 	case "agent_message": // from another agent; as an event it repeats a reply, and has no content
-		out.Message(event.Message{Origin: origin, ID: d.momentID(origin), Role: event.Context}, ingest.Text(payload.Get("content")))
+		text, role := ingest.Text(payload.Get("content")), event.Context
+		if bytes.HasPrefix(text, []byte("Message Type: NEW_TASK")) {
+			role = event.Prompt
+		}
+		out.Message(event.Message{Origin: origin, ID: d.momentID(origin), Role: role}, text)
+	case "thread_name_updated":
+		if origin.Agent == "" {
+			out.Session(event.Session{Origin: origin, Title: ingest.String(payload, "thread_name")})
+		}
 	case "function_call", "custom_tool_call", "local_shell_call":
 		d.startCall(payload, origin, out)
 	case "function_call_output", "custom_tool_call_output":

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"net/url"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -21,7 +23,7 @@ type tools struct {
 	// In code mode a call is a script, and what the script does is logged as
 	// items. Those are the actions; the script counts only if it had none, or failed.
 	ScriptTurn  string
-	ScriptItems int64 // since a script last began
+	IdleScripts []string // the running scripts that no item has followed; several can run at once
 }
 
 const scriptTool = "exec"
@@ -35,7 +37,7 @@ func (d *decoder) startCall(item *fastjson.Value, origin event.Origin, out *inge
 	action := event.Action{Origin: origin, CallID: ingest.String(item, "call_id"), TurnID: d.Tools.OpenTurn, Name: name, InputHash: ingest.Hash(input)}
 	action.Operation = d.operation(name, input)
 	if name == scriptTool {
-		d.Tools.ScriptItems, d.Tools.ScriptTurn = 0, d.Tools.OpenTurn
+		d.Tools.IdleScripts, d.Tools.ScriptTurn = append(d.Tools.IdleScripts, action.CallID), d.Tools.OpenTurn
 		d.call(action, out, ingest.Tentative)
 	} else {
 		d.call(action, out)
@@ -44,6 +46,9 @@ func (d *decoder) startCall(item *fastjson.Value, origin event.Origin, out *inge
 
 func (d *decoder) call(action event.Action, out *ingest.Recorder, options ...ingest.CallOption) {
 	action.ID = d.momentID(action.Origin) + action.CallID
+	if action.CallID == "" { // as in 0.63's web searches, which come several to a moment
+		action.ID += " " + strconv.FormatUint(action.InputHash, 16)
+	}
 	if action.TurnID == "" {
 		options = append(options, ingest.BeforeTurn)
 	}
@@ -107,7 +112,9 @@ func (d *decoder) finishCall(item *fastjson.Value, origin event.Origin, out *ing
 	switch {
 	case call.Name == scriptTool:
 		result = ingest.Ended(bytes.HasPrefix(text, []byte("Script failed")))
-		if result.Status == event.Succeeded && d.Tools.ScriptItems > 0 {
+		if i := slices.Index(d.Tools.IdleScripts, call.CallID); i >= 0 {
+			d.Tools.IdleScripts = slices.Delete(d.Tools.IdleScripts, i, i+1)
+		} else if result.Status == event.Succeeded {
 			out.Withdraw(callID)
 			return
 		}
@@ -137,7 +144,7 @@ func (d *decoder) spawned(child, callID string, origin event.Origin, out *ingest
 func (d *decoder) webSearch(item *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
 	request := item.Get("action")
 	action := event.Action{Origin: origin, CallID: ingest.String(item, "id"), TurnID: d.Tools.OpenTurn, Name: "web_search", InputHash: ingest.Hash(request)}
-	action.Operation = event.Operation{Kind: event.Web, Target: cmp.Or(ingest.String(request, "query"), ingest.String(request, "url"))}
+	action.Operation = webOperation(request)
 	d.call(action, out)
 	out.Finish([]byte(action.CallID), origin.At, ingest.Ended(ingest.String(item, "status") == "failed"), nil)
 
@@ -149,6 +156,11 @@ func (d *decoder) webSearch(item *fastjson.Value, origin event.Origin, out *inge
 		d.Usage.Last.WebSearches++
 		out.Turn(d.Usage.Last)
 	}
+}
+
+func webOperation(request *fastjson.Value) event.Operation {
+	target := cmp.Or(ingest.String(request, "query"), ingest.String(request, "queries", "0"), ingest.String(request, "url"))
+	return event.Operation{Kind: event.Web, Target: target}
 }
 
 // item decodes an item_completed. For a direct call it repeats what the call and
@@ -166,9 +178,6 @@ func (d *decoder) item(payload *fastjson.Value, origin event.Origin, out *ingest
 	}
 
 	action := event.Action{Origin: origin, CallID: id, TurnID: d.Tools.ScriptTurn}
-	if d.Usage.LastIsFresh {
-		action.TurnID = d.Usage.Last.ID
-	}
 	result := ingest.Ended(failed)
 	var output []byte
 	switch ingest.String(item, "type") {
@@ -185,10 +194,16 @@ func (d *decoder) item(payload *fastjson.Value, origin event.Origin, out *ingest
 		action.Name, action.InputHash = "mcp__"+ingest.String(item, "server")+"__"+ingest.String(item, "tool"), ingest.Hash(item.Get("arguments"))
 		action.Operation, _ = ingest.MCPOperation(action.Name)
 		output = ingest.Text(item.Get("result", "content"))
+	case "Extension", "WebSearch":
+		if !ingest.Has(item, "action") {
+			return
+		}
+		action.Name, action.InputHash = "web_search", ingest.Hash(item.Get("action"))
+		action.Operation = webOperation(item.Get("action"))
 	default:
 		return
 	}
-	d.Tools.ScriptItems++
+	d.Tools.IdleScripts = nil
 	result.Duration = time.Duration(max(0, payload.GetInt64("completed_at_ms")-payload.GetInt64("started_at_ms"))) * time.Millisecond
 	d.call(action, out)
 	out.Finish([]byte(id), origin.At, result, output)
