@@ -44,9 +44,12 @@ Exit codes: 0 success, 1 failure, 2 usage, 130 interrupted.`,
 	addGroup(root, "What to change:",
 		newDiscoverCommand(a), newRoutingCommand(a), newScoreCommand(a), newPatternsCommand(a),
 		newLearnCommand(a), newSuggestCommand(a))
+	addGroup(root, "Inside the agents:",
+		newInitCommand(a), newUninstallCommand(a), newServeCommand(a), newHookCommand(a),
+		newStatuslineCommand(a), newSummarizeCommand(a))
 	addGroup(root, "Your data:",
 		newSearchCommand(a), newExportCommand(a), newSQLCommand(a), newTailCommand(a),
-		newPricesCommand(a), newDemoCommand(a))
+		newMetricsCommand(a), newPricesCommand(a), newDemoCommand(a))
 	addGroup(root, "The store:",
 		newScanCommand(a), newWatchCommand(a), newImportCommand(a), newStatusCommand(a),
 		newDoctorCommand(a), newBackfillCommand(a), newPruneCommand(a), newBackupCommand(a))
