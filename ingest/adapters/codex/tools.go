@@ -19,6 +19,7 @@ import (
 type tools struct {
 	OpenTurn   string // the turn that calls logged now belong to, if its usage came first
 	FailedCall string // an MCP call that failed, which its output will not show
+	Unnamed    int64  // how many calls have had no id
 
 	// In code mode a call is a script, and what the script does is logged as
 	// items. Those are the actions; the script counts only if it had none, or failed.
@@ -46,8 +47,9 @@ func (d *decoder) startCall(item *fastjson.Value, origin event.Origin, out *inge
 
 func (d *decoder) call(action event.Action, out *ingest.Recorder, options ...ingest.CallOption) {
 	action.ID = d.momentID(action.Origin) + action.CallID
-	if action.CallID == "" { // as in 0.63's web searches, which come several to a moment
-		action.ID += " " + strconv.FormatUint(action.InputHash, 16)
+	if action.CallID == "" { // as in 0.63's web searches, which can be alike and share a moment
+		d.Tools.Unnamed++
+		action.ID += " " + strconv.FormatInt(d.Tools.Unnamed, 10)
 	}
 	if action.TurnID == "" {
 		options = append(options, ingest.BeforeTurn)

@@ -3,6 +3,9 @@ package pi
 import (
 	"cmp"
 	"database/sql"
+	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/valyala/fastjson"
@@ -13,6 +16,11 @@ import (
 
 // maxEntryBytes bounds what a compressed row expands to. OpenClaw's own limit is 4 MB.
 const maxEntryBytes = 64 << 20
+
+var (
+	errNotZstd = fmt.Errorf("the row is not valid zstd, or expands to more than %d MB", maxEntryBytes>>20)
+	errNotJSON = errors.New("the row is not valid JSON")
+)
 
 var database = ingest.Database{
 	Tables: []string{"transcript_events", "transcript_rewrite_watermarks", "session_windows", "session_nodes"},
@@ -78,24 +86,31 @@ func (t *transcripts) Decode(db *ingest.Snapshot, out *ingest.Recorder) (err err
 func (t *transcripts) decodeEntries(db *ingest.Snapshot, session string, first int64, d *decoder, out *ingest.Recorder) error {
 	var row, created int64
 	var plain, compressed sql.RawBytes
-	return db.Each(t.entriesQuery, []any{session, first}, []any{&row, &created, &plain, &compressed}, func() (err error) {
+	return db.Each(t.entriesQuery, []any{session, first}, []any{&row, &created, &plain, &compressed}, func() error {
 		out.SetPosition(row)
 		out.UnixMilli(created)
-		text := []byte(plain)
-		if len(text) == 0 {
-			if t.expanded, err = t.zstd.DecodeAll(compressed, t.expanded[:0]); err != nil {
-				out.Skip(compressed, "the row is not valid zstd, or expands to more than 64 MB")
-				return nil
-			}
-			text = t.expanded
+		entry, err := t.parse(plain, compressed)
+		if err == nil {
+			err = d.Decode(entry, out)
 		}
-		entry, err := t.parser.ParseBytes(text)
 		if err != nil {
-			out.Skip(text, "the row is not valid JSON")
-			return nil
+			out.Skip(slices.Concat(plain, compressed), err.Error())
 		}
-		return d.Decode(entry, out)
+		return nil
 	})
+}
+
+func (t *transcripts) parse(plain, compressed []byte) (entry *fastjson.Value, err error) {
+	if len(plain) == 0 {
+		if t.expanded, err = t.zstd.DecodeAll(compressed, t.expanded[:0]); err != nil {
+			return nil, errNotZstd
+		}
+		plain = t.expanded
+	}
+	if entry, err = t.parser.ParseBytes(plain); err != nil {
+		return nil, errNotJSON
+	}
+	return entry, nil
 }
 
 // A key names a series of sessions, one after each reset. A subagent's parent is
