@@ -98,7 +98,7 @@ func crashedStore(t *testing.T) *Store {
 	if !fileHasContent(s.Path() + ".wal") {
 		t.Fatal("there is no write-ahead log")
 	}
-	return openAt(t, s.Path(), Options{})
+	return openAt(t, s.Path(), Options{Holder: "the next process"})
 }
 
 func change(t *testing.T, s *Store, script string) {
