@@ -8,11 +8,11 @@ package hook
 func Events(tool string) []string {
 	switch tool {
 	case "claude-code":
-		return []string{"SessionStart", "PostToolUse", "PostToolUseFailure", "SessionEnd"}
+		return []string{"SessionStart", "Notification", "SessionEnd"}
 	case "codex":
 		return []string{"SessionStart", "Stop"}
 	case "gemini-cli":
-		return []string{"SessionStart", "SessionEnd"}
+		return []string{"SessionStart", "Notification", "SessionEnd"}
 	case "cursor":
 		return []string{"postToolUse", "postToolUseFailure", "afterAgentResponse", "stop", "preCompact"}
 	}
