@@ -62,7 +62,9 @@ func (l *load) add(b *event.Batch) {
 }
 
 func (l *load) turn(t *event.Turn) {
-	l.event("turn_rows", t.Origin, hash(t.ID), t.Total()+t.WebSearches,
+	// Only the output grows as a response streams. A replay can have a larger prompt, and is no better for it.
+	quality := 2*(t.Output+t.WebSearches) + min(t.Prompt(), 1)
+	l.event("turn_rows", t.Origin, hash(t.ID), quality,
 		text(t.ResponseID), l.tariffs.id(tariff{t.Model, t.BilledAs, t.Tier, t.Region, t.Estimated, t.IsSum, t.NotRecorded}), string(cmp.Or(t.Purpose, "conversation")),
 		t.Input, t.CacheRead, t.CacheWrite5m, t.CacheWrite1h, t.Output, t.Reasoning, t.WebSearches, t.Refused, t.LoggedUSD)
 }
@@ -82,6 +84,9 @@ func (l *load) action(a *event.Action) {
 	if a.Status != "" {
 		quality += 2
 		duration, position, resultHash, resultBytes = a.Duration.Milliseconds(), a.ResultPosition, a.Output.Hash, a.Output.Bytes
+		if a.Duration == 0 { // call and result have one time, so the log does not say
+			duration = nil
+		}
 	}
 	if a.ExitCode != nil {
 		exitCode = int32(*a.ExitCode) // as Windows, whose codes are unsigned, shows them
