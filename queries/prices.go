@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -46,6 +47,9 @@ type Rate struct {
 	OffPeakFactor float64 `json:"off_peak_factor"`
 	RefusalsFree  bool    `json:"refusals_free"`
 	Caveat        string  `json:"caveat,omitempty"`
+
+	// StandIn names the model whose rates these are, if it is not the tariff's own.
+	StandIn string `json:"-"`
 }
 
 // A storedTariff is a row of the warehouse's tariffs.
@@ -74,34 +78,54 @@ type rateRow struct {
 
 // price sets the parameters that depend on the models in the store: the rates of
 // each, and which of them the user means by model.
-func (s *Snapshot) price(ctx context.Context, prices Prices, model string) error {
-	tariffs, err := All[tariffRow](ctx, s, "tariffs", nil)
-	if err != nil {
+func (s *Snapshot) price(ctx context.Context, prices Prices, model string) (err error) {
+	if s.tariffs, err = All[tariffRow](ctx, s, "tariffs", nil); err != nil {
 		return err
 	}
-	var rows []rateRow
 	var logged []string
-	for _, tariff := range tariffs {
+	for _, tariff := range s.tariffs {
 		s.FirstAt, s.LastAt, logged = tariff.FirstAt, tariff.LastAt, append(logged, tariff.Model)
-		rates := prices.Rates(tariff.Tariff)
+	}
+	s.parameters["models"] = nil
+	if model != "" {
+		// The empty name, which no model has, keeps the list from being null.
+		s.parameters["models"] = append(prices.Matching(model, logged), "")
+	}
+	s.parameters["rates"], err = encodeRates(s.tariffs, prices.Rates)
+	return err
+}
+
+// Repriced returns the arguments with which a query sees the selected turns at other
+// rates, each turn under the name of its rate's StandIn.
+func (s *Snapshot) Repriced(rates func(Tariff) []Rate) (Args, error) {
+	tariffs := s.tariffs
+	if models, ok := s.parameters["models"].([]string); ok { // once renamed, they could not be selected
+		tariffs = slices.DeleteFunc(slices.Clone(tariffs), func(t tariffRow) bool { return !slices.Contains(models, t.Model) })
+	}
+	encoded, err := encodeRates(tariffs, rates)
+	return Args{"rates": encoded, "models": nil}, err
+}
+
+// encodeRates returns the value that views/rates.sql reads.
+func encodeRates(tariffs []tariffRow, ratesOf func(Tariff) []Rate) (string, error) {
+	var rows []rateRow
+	for _, tariff := range tariffs {
+		rates := ratesOf(tariff.Tariff)
 		if len(rates) == 0 || !tariff.IsRecorded {
 			rows = append(rows, rateRow{tariff.storedTariff, "-infinity", "infinity", nil})
 			continue
 		}
 		for _, rate := range rates {
-			rows = append(rows, rateRow{tariff.storedTariff, cmp.Or(timestamp(rate.From), "-infinity"), cmp.Or(timestamp(rate.Until), "infinity"), &rate})
+			row := rateRow{tariff.storedTariff, cmp.Or(timestamp(rate.From), "-infinity"), cmp.Or(timestamp(rate.Until), "infinity"), &rate}
+			row.Model = cmp.Or(rate.StandIn, row.Model)
+			rows = append(rows, row)
 		}
 	}
 	encoded, err := json.Marshal(rows)
 	if err != nil {
-		return fmt.Errorf("prices: %w", err)
+		return "", fmt.Errorf("prices: %w", err)
 	}
-	s.parameters["rates"], s.parameters["models"] = string(encoded), nil
-	if model != "" {
-		// The empty name, which no model has, keeps the list from being null.
-		s.parameters["models"] = append(prices.Matching(model, logged), "")
-	}
-	return nil
+	return string(encoded), nil
 }
 
 func timestamp(t time.Time) string {

@@ -37,6 +37,7 @@ type Snapshot struct {
 	store      Store
 	zone       *time.Location
 	parameters Args
+	tariffs    []tariffRow
 	macros     map[string]bool // those defined so far
 }
 

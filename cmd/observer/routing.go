@@ -1,7 +1,36 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
 
-func newRoutingCommand(*app) *cobra.Command {
-	return &cobra.Command{Use: "routing", Hidden: true} // not built yet
+	"github.com/spf13/cobra"
+)
+
+func newRoutingCommand(a *app) *cobra.Command {
+	var opts rankingOptions
+	cmd := &cobra.Command{
+		Use:   "routing",
+		Short: "Find light work that a cheaper model might have done",
+		Long: `Routing finds sessions and subagents that changed little or nothing, wrote short
+replies and rarely failed. It prices their calls again on the same vendor's next
+cheaper model of the time, and lists those where that would have saved money.`,
+		Example: `  observer routing
+  observer routing --model opus --limit 30`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runRouting(cmd.Context(), a, &opts) },
+	}
+	opts.register(cmd, 10, "list the `N` largest savings")
+	return cmd
+}
+
+func runRouting(ctx context.Context, a *app, opts *rankingOptions) error {
+	source, selection, err := a.begin(ctx, &opts.reportOptions)
+	if err != nil {
+		return err
+	}
+	routing, err := source.Routing(ctx, selection, opts.limit)
+	if err != nil || routing.Spend.Turns == 0 && a.skipsEmpty(opts.format, routing.Period) {
+		return err
+	}
+	return a.show(opts.format, routing)
 }

@@ -54,8 +54,10 @@ type Proxy struct {
 
 // Intelligence configures how usage becomes money.
 type Intelligence struct {
-	MonthlyBudgetUSD float64 `toml:"monthly_budget_usd" default:"0" min:"0" help:"A monthly budget; 0 means none."`
-	Pricing          Pricing `toml:"pricing"`
+	MonthlyBudgetUSD  float64            `toml:"monthly_budget_usd" default:"0" min:"0" help:"A monthly budget; 0 means none."`
+	ProjectBudgetsUSD map[string]float64 `toml:"project_budgets_usd" min:"0" help:"That project's monthly budget."`
+	PlansUSD          map[string]float64 `toml:"plans_usd" min:"0" keys:"claude-code codex cursor cline roo-code kilo-code copilot opencode openclaw pi gemini-cli" help:"The monthly fee of that tool's subscription."`
+	Pricing           Pricing            `toml:"pricing"`
 }
 
 // Pricing is the user's input to [Config.Prices].

@@ -1,0 +1,195 @@
+package reports
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"observer/queries"
+)
+
+// AnalysisOptions are what an analysis needs besides its selection.
+type AnalysisOptions struct {
+	Now       time.Time
+	Sessions  int                // how many of the dearest to list
+	BudgetUSD float64            // for a month; 0 is none
+	PlanUSD   map[string]float64 // the monthly fee of each tool that has one
+}
+
+// Analysis is the headline figures of a period. docs/analysis.md defines them.
+type Analysis struct {
+	Period   Period        `json:"period"`
+	Earlier  EarlierPeriod `json:"earlier_period"`
+	Total    Headline      `json:"total"`
+	Previous Headline      `json:"previous"`
+
+	// Change is 0.25 for a rise of a quarter. It is nil if the earlier period
+	// cost nothing, or predates the history.
+	Change *float64 `json:"change"`
+
+	Month          MonthSpend     `json:"month"`
+	Waste          Waste          `json:"waste"`
+	Days           []DaySpend     `json:"days"` // from the history's start at the earliest, idle ones included
+	Sessions       []TopSession   `json:"top_sessions"`
+	Subscriptions  []Subscription `json:"subscriptions"`
+	UnpricedModels []string       `json:"unpriced_models"`
+}
+
+// A Headline is a period's usage, with the figures drawn from it. A nil one is unknown.
+type Headline struct {
+	Usage
+	EffectiveUSDPerMillion *float64 `json:"effective_usd_per_million"`
+	CacheEfficacy          *float64 `json:"cache_efficacy"`
+	LongContextTurns       int64    `json:"long_context_turns"`
+	SurchargeUSD           *float64 `json:"long_context_surcharge_usd"`
+}
+
+// Waste is the stale re-reads that a [Discovery] lists.
+type Waste struct {
+	StaleReads  int64    `json:"stale_reads"`
+	StaleTokens int64    `json:"stale_tokens"`
+	CostUSD     *float64 `json:"cost_usd"` // nil when it is unknown
+}
+
+// A DaySpend is one day of the trend.
+type DaySpend struct {
+	Day     string   `json:"day"`
+	Turns   int64    `json:"turns"`
+	CostUSD *float64 `json:"cost_usd"` // nil when all of it is unknown
+}
+
+// A Subscription sets a tool's fee beside what its usage would have cost through the API.
+type Subscription struct {
+	Tool       string   `json:"tool"`
+	MonthlyUSD float64  `json:"monthly_usd"`
+	Days       int64    `json:"days"` // of the period, since the tool's history began
+	FeeUSD     float64  `json:"fee_usd"`
+	ValueUSD   *float64 `json:"value_usd"` // nil when all of it is unknown
+	IsFloor    bool     `json:"is_floor"`  // whether the value leaves out unpriced or unrecorded usage
+	ValueToFee *float64 `json:"value_to_fee"`
+}
+
+const (
+	daysPerMonth = 365.25 / 12
+
+	// maxTrendDays keeps a turn with a wrong date from adding decades of idle days.
+	maxTrendDays = 3660
+)
+
+// Analysis returns the headline figures of the selection.
+func (s Source) Analysis(ctx context.Context, selection queries.Selection, opts AnalysisOptions) (*Analysis, error) {
+	selection = untilToday(selection, opts.Now)
+	a := &Analysis{Earlier: earlierPeriod(selection, opts.Now)}
+	wide, args := a.Earlier.widen(selection)
+	args["by_day"], args["with_parts"] = true, true
+	current := queries.Args{"from": args["start"], "with_parts": true, "limit": max(opts.Sessions, badgePeers)}
+	err := s.db.Read(ctx, withMonths(wide, selection.Until), func(snapshot *queries.Snapshot) error {
+		parts, err := queries.All[spendPart](ctx, snapshot, "spend", args)
+		if err != nil {
+			return err
+		}
+		debuts, err := readDebuts(ctx, snapshot)
+		if err != nil {
+			return err
+		}
+		if a.Sessions, err = queries.All[TopSession](ctx, snapshot, "top_sessions", current); err != nil {
+			return err
+		}
+		waste, err := queries.All[Waste](ctx, snapshot, "waste", current)
+		if err != nil {
+			return err
+		}
+		a.Period, a.Waste = newPeriod(selection, snapshot), waste[0]
+		a.fill(selection, opts, parts, debuts)
+		return nil
+	})
+	return a, err
+}
+
+func (a *Analysis) fill(selection queries.Selection, opts AnalysisOptions, parts []spendPart, debuts []debut) {
+	current := partsWhere(parts, func(p spendPart) bool { return p.Span == currentSpan })
+	a.Total = newHeadline(current)
+	a.Previous = newHeadline(partsWhere(parts, func(p spendPart) bool { return p.Span == previousSpan }))
+	a.UnpricedModels = append([]string{}, a.Total.UnpricedModels...)
+	if a.Earlier.checkHistory(debuts, parts); !a.Earlier.PredatesHistory && a.Total.CostUSD != nil {
+		a.Change = ratio(addUSD(*a.Total.CostUSD, -a.Previous.pricedUSD()), a.Previous.pricedUSD())
+	}
+
+	if isNarrowed(selection) { // a budget is for all of the spend
+		opts.BudgetUSD = 0
+	}
+	now := opts.Now.In(selection.Zone)
+	historyFrom := cmp.Or(firstUse(debuts, ""), dayOf(now))
+	a.Month = calendar{now, selection.Until, historyFrom}.month(monthOf(selection.Until), parts, opts.BudgetUSD)
+	a.Days = trend(current, later(selection.Since, historyFrom), selection.Until)
+
+	awardBadges(a.Sessions)
+	a.Sessions = a.Sessions[:min(opts.Sessions, len(a.Sessions))]
+
+	a.Subscriptions = []Subscription{}
+	for _, tool := range slices.Sorted(maps.Keys(opts.PlanUSD)) {
+		days := daysFrom(later(selection.Since, cmp.Or(firstUse(debuts, tool), historyFrom)), selection.Until) + 1
+		isWhole := selection.Project == "" && selection.Model == "" && cmp.Or(selection.Tool, tool) == tool
+		if isWhole && days > 0 && opts.PlanUSD[tool] > 0 {
+			used := newHeadline(partsWhere(current, func(p spendPart) bool { return p.Tool == tool }))
+			a.Subscriptions = append(a.Subscriptions, newSubscription(tool, opts.PlanUSD[tool], days, used.Usage))
+		}
+	}
+}
+
+func partsWhere(parts []spendPart, keep func(spendPart) bool) []spendPart {
+	return slices.DeleteFunc(slices.Clone(parts), func(p spendPart) bool { return !keep(p) })
+}
+
+func newHeadline(parts []spendPart) Headline {
+	var h Headline
+	var surchargeUSD float64
+	var rated Usage // that which has both tokens and a cost
+	for _, part := range parts {
+		h.add(part.labelled())
+		h.LongContextTurns += part.LongTurns
+		surchargeUSD = addUSD(surchargeUSD, part.SurchargeUSD)
+		if part.IsRecorded && part.CostUSD != nil {
+			rated.add(part.Usage)
+		}
+	}
+	if h.Usage = h.orFree(); h.CostUSD != nil {
+		h.SurchargeUSD = &surchargeUSD
+	}
+	h.EffectiveUSDPerMillion = ratio(rated.pricedUSD()*1e6, float64(rated.promptTokens()+rated.OutputTokens))
+	h.CacheEfficacy = ratio(h.CacheReadTokens, h.promptTokens())
+	return h
+}
+
+func trend(parts []spendPart, first, last time.Time) []DaySpend {
+	byDay := make(map[string]Usage)
+	for _, part := range parts {
+		used := byDay[date(part.Day)]
+		used.add(part.labelled())
+		byDay[date(part.Day)] = used
+	}
+	days := []DaySpend{}
+	for day := later(first, last.AddDate(0, 0, -maxTrendDays)); !day.After(last); day = day.AddDate(0, 0, 1) {
+		used := byDay[date(day)].orFree()
+		days = append(days, DaySpend{date(day), used.Turns, used.CostUSD})
+	}
+	return days
+}
+
+func newSubscription(tool string, monthlyUSD float64, days int, used Usage) Subscription {
+	s := Subscription{
+		Tool: tool, MonthlyUSD: monthlyUSD, Days: int64(days), FeeUSD: monthlyUSD * float64(days) / daysPerMonth,
+		ValueUSD: used.CostUSD, IsFloor: used.isFloor(),
+	}
+	if s.ValueUSD != nil {
+		s.ValueToFee = ratio(*s.ValueUSD, s.FeeUSD)
+	}
+	return s
+}
+
+// IsEmpty reports whether the period has no usage.
+func (a *Analysis) IsEmpty() bool {
+	return a.Total.Turns == 0 && a.Total.pricedUSD() == 0 && !a.Total.isFloor()
+}

@@ -1,0 +1,207 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"observer/reports/render"
+	"observer/reports/table"
+)
+
+// TrendTable names the table of an analysis that a terminal draws as a chart.
+const TrendTable = "trend"
+
+// A headlineFigure is one of the six, for people and for programs.
+type headlineFigure struct {
+	Name     string   `json:"figure"`
+	Value    *float64 `json:"value"`
+	Previous *float64 `json:"previous"`
+
+	title, text, context string
+}
+
+func (a *Analysis) figures() []headlineFigure {
+	now, before := a.Total, a.Previous
+	if a.Earlier.PredatesHistory {
+		before = Headline{}
+	}
+	was := func(meaning string, kind table.Kind, previous *float64) string {
+		if previous == nil {
+			return meaning
+		}
+		return meaning + "; was " + render.Cell(kind, *previous)
+	}
+	ofSpend := func(what string, usd *float64) string {
+		if usd == nil || *usd == 0 || now.pricedUSD() == 0 {
+			return what
+		}
+		return what + "; " + render.Cell(table.Percent, *usd/now.pricedUSD()) + " of spend"
+	}
+	return []headlineFigure{
+		{"cost_usd", now.CostUSD, before.CostUSD, "Spend", atLeast(now.CostUSD, now.isFloor()), a.describeChange()},
+		{"month_cost_usd", a.Month.CostUSD, nil, "Month to date", atLeast(a.Month.CostUSD, a.Month.IsFloor), a.Month.describe()},
+		{
+			"effective_usd_per_million", now.EffectiveUSDPerMillion, before.EffectiveUSDPerMillion,
+			"Effective rate", atLeast(now.EffectiveUSDPerMillion, false), was("per million tokens", table.USD, before.EffectiveUSDPerMillion),
+		},
+		{
+			"cache_efficacy", now.CacheEfficacy, before.CacheEfficacy,
+			"Cache efficacy", render.Cell(table.Percent, optional(now.CacheEfficacy)), was("of prompt tokens came from the cache", table.Percent, before.CacheEfficacy),
+		},
+		{
+			"long_context_surcharge_usd", now.SurchargeUSD, before.SurchargeUSD,
+			"Long context", atLeast(now.SurchargeUSD, false), ofSpend("surcharge on "+counted(now.LongContextTurns, "turn"), now.SurchargeUSD),
+		},
+		{"waste_usd", a.Waste.CostUSD, nil, "Waste", atLeast(a.Waste.CostUSD, false), ofSpend(counted(a.Waste.StaleReads, "stale re-read"), a.Waste.CostUSD)},
+	}
+}
+
+// atLeast shows an amount that may be unknown, or only a floor.
+func atLeast(usd *float64, isFloor bool) string {
+	switch {
+	case usd == nil:
+		return "unknown"
+	case isFloor:
+		return "≥" + money(*usd)
+	default:
+		return money(*usd)
+	}
+}
+
+func (a *Analysis) describeChange() string {
+	switch {
+	case a.Earlier.PredatesHistory:
+		return "too little history to compare with the period before"
+	case a.Change == nil:
+		return "the period before: " + atLeast(a.Previous.CostUSD, a.Previous.isFloor())
+	default:
+		return fmt.Sprintf("%+.0f%% on the period before (%s)", *a.Change*100, atLeast(a.Previous.CostUSD, a.Previous.isFloor()))
+	}
+}
+
+func (m MonthSpend) describe() string {
+	var facts []string
+	if m.BudgetUsed != nil {
+		facts = append(facts, percent(*m.BudgetUsed)+" of "+roughly(*m.BudgetUSD))
+	}
+	if m.ProjectedUSD != nil {
+		projection := "heading for " + roughly(*m.ProjectedUSD)
+		if low, high := roughly(*m.ProjectedLowUSD), roughly(*m.ProjectedHighUSD); low != high {
+			projection += " (" + low + "-" + high + ")"
+		}
+		facts = append(facts, projection)
+	}
+	return cmp.Or(strings.Join(facts, "; "), "in "+m.Month+"; no projection")
+}
+
+// Tables implements [Report].
+func (a *Analysis) Tables() []table.Table {
+	tables := []table.Table{{
+		Name:    "analysis",
+		Title:   "AI coding spend, " + a.Period.String(),
+		Columns: []table.Column{{Name: "figure", Title: "Figure"}, {Name: "value", Title: "Value", Kind: table.Number}, {Name: "context", Title: "Context"}},
+		Rows:    table.Rows(a.figures(), func(f headlineFigure) []any { return []any{f.title, f.text, f.context} }),
+	}, {
+		Name:    TrendTable,
+		Title:   "Cost per day",
+		Columns: []table.Column{dimensionColumn("day"), {Name: "cost_usd", Title: "Cost", Kind: table.USD}},
+		Rows:    table.Rows(a.Days, func(d DaySpend) []any { return []any{d.Day, optional(d.CostUSD)} }),
+	}}
+	if len(a.Sessions) > 0 {
+		tables = append(tables, table.Table{
+			Name:  "top_sessions",
+			Title: "Dearest sessions",
+			Columns: []table.Column{
+				dimensionColumn("session"),
+				{Name: "project", Title: "Project", Kind: table.Path, Spare: 3},
+				{Name: "title", Title: "Title"},
+				{Name: "turns", Title: "Turns", Kind: table.Count, Spare: 1},
+				{Name: "cost_usd", Title: "Cost", Kind: table.USD},
+				{Name: "badges", Title: "Badges"},
+			},
+			Rows: table.Rows(a.Sessions, func(s TopSession) []any {
+				return []any{s.SessionID, s.Project, titleOr(s.Title, s.Project), s.Turns, s.CostUSD, strings.Join(s.Badges, " ")}
+			}),
+		})
+	}
+	if len(a.Subscriptions) > 0 {
+		tables = append(tables, table.Table{
+			Name:  "subscriptions",
+			Title: "Subscriptions",
+			Columns: []table.Column{
+				dimensionColumn("tool"),
+				{Name: "monthly_usd", Title: "A month", Kind: table.USD, Spare: 1},
+				{Name: "days", Title: "Days", Kind: table.Count, Spare: 2},
+				{Name: "fee_usd", Title: "Fee", Kind: table.USD},
+				{Name: "value_usd", Title: "At API prices", Kind: table.USD},
+				{Name: "verdict", Title: "Verdict"},
+			},
+			Rows: table.Rows(a.Subscriptions, func(s Subscription) []any {
+				return []any{s.Tool, s.MonthlyUSD, s.Days, s.FeeUSD, atLeast(s.ValueUSD, s.IsFloor), s.verdict()}
+			}),
+		})
+	}
+	return tables
+}
+
+// titleOr returns a session's title, or where it has none the name of its project.
+func titleOr(title, project string) string {
+	if title != "" || project == "" {
+		return title
+	}
+	return "in " + project[strings.LastIndexAny(project, `/\`)+1:]
+}
+
+func (s Subscription) verdict() string {
+	switch {
+	case s.ValueToFee == nil || s.IsFloor && *s.ValueToFee < 1:
+		return "unknown"
+	case *s.ValueToFee >= 1:
+		return fmt.Sprintf("worth %.1fx its fee", *s.ValueToFee)
+	default:
+		return "used " + percent(*s.ValueToFee) + " of its fee"
+	}
+}
+
+// Notes implements [Report].
+func (a *Analysis) Notes() []string {
+	notes := a.Earlier.notes(a.Period)
+	if a.Month.ProjectedUSD != nil {
+		notes = append(notes, projectionNote)
+	}
+	return slices.Concat(notes, []string{listPriceNote}, a.Total.notes())
+}
+
+// Records implements [Report].
+func (a *Analysis) Records() table.Table {
+	return records("analysis", append(a.figures(),
+		headlineFigure{Name: "month_projected_usd", Value: a.Month.ProjectedUSD},
+		headlineFigure{Name: "month_budget_usd", Value: a.Month.BudgetUSD},
+		headlineFigure{Name: "unpriced_tokens", Value: new(float64(a.Total.UnpricedTokens))}))
+}
+
+// An Overview is an analysis whose tables and notes fit one screen.
+type Overview struct{ *Analysis }
+
+// OverviewSessions is how many sessions an overview has room for.
+const OverviewSessions = 3
+
+// Tables implements [Report].
+func (o Overview) Tables() []table.Table {
+	tables := slices.DeleteFunc(o.Analysis.Tables(), func(t table.Table) bool { return t.Name == "subscriptions" })
+	for i := 1; i < len(tables); i++ {
+		tables[i].Title = ""
+	}
+	return tables
+}
+
+// Notes implements [Report].
+func (o Overview) Notes() []string {
+	caveat := "API-equivalent costs."
+	if o.Total.isFloor() {
+		caveat = "API-equivalent, less unpriced usage."
+	}
+	return []string{caveat + " Next: observer analysis, why, or --help"}
+}

@@ -1,0 +1,67 @@
+package reports
+
+import (
+	"slices"
+	"time"
+)
+
+// A TopSession is one of a period's dearest sessions. Its figures cover the selected turns.
+type TopSession struct {
+	SessionID string    `json:"session_id"`
+	Tool      string    `json:"tool"`
+	Title     string    `json:"title"`
+	Project   string    `json:"project"`
+	StartedAt time.Time `json:"started_at"`
+	Model     string    `json:"model"` // of its dearest call
+	CostUSD   float64   `json:"cost_usd"`
+	Badges    []string  `json:"badges"`
+
+	Turns               int64   `json:"turns"`
+	MeanPromptTokens    int64   `json:"mean_prompt_tokens"`
+	UncachedShare       float64 `json:"uncached_share"`
+	OutputUSDPerMillion float64 `json:"output_usd_per_million"`
+	SurchargeUSD        float64 `json:"surcharge_usd"`
+	SubagentCostUSD     float64 `json:"subagent_cost_usd"`
+}
+
+// A session earns a badge when its measure reaches the badge's floor, and is badgeMargin
+// times the median of the badgePeers dearest. So at most half of those can earn it.
+const (
+	badgePeers  = 20
+	badgeMargin = 1.5
+)
+
+var sessionBadges = []struct {
+	name    string
+	floor   float64
+	measure func(TopSession) float64
+}{
+	{"many_turns", 30, func(s TopSession) float64 { return float64(s.Turns) }},
+	{"large_prompt", 100_000, func(s TopSession) float64 { return float64(s.MeanPromptTokens) }},
+	{"dear_model", 20, func(s TopSession) float64 { return s.OutputUSDPerMillion }},
+	{"lc_tier", 0.05, func(s TopSession) float64 { return s.SurchargeUSD / s.CostUSD }},
+	{"cache_misses", 0.15, func(s TopSession) float64 { return s.UncachedShare }},
+	{"subagents", 0.33, func(s TopSession) float64 { return s.SubagentCostUSD / s.CostUSD }},
+}
+
+// awardBadges sets the badges of sessions, which come dearest first.
+func awardBadges(sessions []TopSession) {
+	for i := range sessions {
+		sessions[i].Badges = []string{}
+	}
+	for _, badge := range sessionBadges {
+		var peers []float64
+		for _, session := range sessions[:min(badgePeers, len(sessions))] {
+			peers = append(peers, badge.measure(session))
+		}
+		bar := badge.floor
+		if slices.Sort(peers); len(peers) > 1 {
+			bar = max(bar, badgeMargin*peers[(len(peers)-1)/2])
+		}
+		for i, session := range sessions {
+			if badge.measure(session) >= bar {
+				sessions[i].Badges = append(session.Badges, badge.name)
+			}
+		}
+	}
+}

@@ -1,0 +1,78 @@
+package reports
+
+import (
+	"slices"
+	"time"
+
+	"observer/queries"
+)
+
+// A MonthSpend is what was spent in a calendar month, up to the last selected day.
+type MonthSpend struct {
+	Month   string   `json:"month"`
+	CostUSD *float64 `json:"cost_usd"` // nil when all of it is unknown
+	IsFloor bool     `json:"is_floor"` // whether unpriced or unrecorded usage is left out
+
+	BudgetUSD  *float64 `json:"budget_usd"`
+	BudgetUsed *float64 `json:"budget_used"` // 1 is all of it
+
+	// The month's end at the mean pace of the recent weeks, and at that of the
+	// cheapest and the dearest. All are nil unless the month is under way, and
+	// the history has a whole week.
+	ProjectedUSD     *float64 `json:"projected_usd"`
+	ProjectedLowUSD  *float64 `json:"projected_low_usd"`
+	ProjectedHighUSD *float64 `json:"projected_high_usd"`
+}
+
+// paceWeeks is how far back a projection looks. Whole weeks weigh each weekday alike.
+const paceWeeks = 4
+
+// A calendar turns parts by day into months.
+type calendar struct {
+	now         time.Time // in the selected zone
+	until       time.Time // the last selected day
+	historyFrom time.Time
+}
+
+func monthOf(day time.Time) time.Time { return day.AddDate(0, 0, 1-day.Day()) }
+
+// withMonths returns a selection that has the days needed for the months from first's on.
+func withMonths(selection queries.Selection, first time.Time) queries.Selection {
+	selection.Since = earlier(selection.Since, earlier(monthOf(first), selection.Until.AddDate(0, 0, -7*paceWeeks)))
+	return selection
+}
+
+// month returns the spend of the month that begins on first, against a budget unless that is 0.
+func (c calendar) month(first time.Time, parts []spendPart, budgetUSD float64) MonthSpend {
+	today, next := dayOf(c.now), first.AddDate(0, 1, 0)
+	var spent Usage
+	weeks := make([]float64, max(0, min(paceWeeks, daysFrom(c.historyFrom, today)/7)))
+	for _, part := range parts {
+		if monthOf(part.Day).Equal(first) {
+			spent.add(part.labelled())
+		}
+		if ago := daysFrom(part.Day, today); ago > 0 && ago <= 7*len(weeks) {
+			weeks[(ago-1)/7] = addUSD(weeks[(ago-1)/7], part.pricedUSD())
+		}
+	}
+	m := MonthSpend{Month: first.Format("2006-01"), CostUSD: spent.orFree().CostUSD, IsFloor: spent.isFloor()}
+	if budgetUSD > 0 {
+		m.BudgetUSD = &budgetUSD
+	}
+	if m.CostUSD == nil {
+		return m
+	}
+	m.BudgetUsed = ratio(*m.CostUSD, budgetUSD)
+	if len(weeks) > 0 && c.until.Equal(today) && monthOf(today).Equal(first) {
+		end, _ := queries.Selection{Since: next, Zone: c.now.Location()}.Bounds()
+		atPace := func(weekUSD float64) *float64 { return new(addUSD(*m.CostUSD, weekUSD*end.Sub(c.now).Hours()/(7*24))) }
+		var sum float64
+		for _, week := range weeks {
+			sum += week
+		}
+		m.ProjectedUSD, m.ProjectedLowUSD, m.ProjectedHighUSD = atPace(sum/float64(len(weeks))), atPace(slices.Min(weeks)), atPace(slices.Max(weeks))
+	}
+	return m
+}
+
+const projectionNote = "A projection adds the rest of the month at the pace of the last four weeks, and needs one whole week of history."

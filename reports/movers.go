@@ -1,0 +1,184 @@
+package reports
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"observer/queries"
+	"observer/reports/table"
+)
+
+// MoverDimensions are what movers can be found by.
+var MoverDimensions = []string{"model", "project", "tool"}
+
+// Movers is what changed between a period and the one before. docs/analysis.md defines it.
+type Movers struct {
+	Period         Period        `json:"period"`
+	Earlier        EarlierPeriod `json:"earlier_period"`
+	By             string        `json:"by"`
+	Rows           []Mover       `json:"rows"`  // rises, falls and new entrants, the largest of each first
+	Total          Change        `json:"total"` // of all keys, listed or not
+	UnpricedModels []string      `json:"unpriced_models"`
+
+	both Usage
+}
+
+// A Mover is a model, project or tool whose cost changed.
+type Mover struct {
+	Key  string `json:"key"`
+	Kind string `json:"kind"` // rise, fall or new
+	Change
+}
+
+// A Change is the difference between two periods' priced usage.
+type Change struct {
+	PreviousTurns   int64   `json:"previous_turns"`
+	Turns           int64   `json:"turns"`
+	PreviousCostUSD float64 `json:"previous_cost_usd"`
+	CostUSD         float64 `json:"cost_usd"`
+	ChangeUSD       float64 `json:"change_usd"`
+
+	// These add up to ChangeUSD.
+	FromTurnsUSD   float64 `json:"from_turns_usd"`
+	FromPromptsUSD float64 `json:"from_prompts_usd"`
+	FromRatesUSD   float64 `json:"from_rates_usd"`
+}
+
+// Movers compares the selection with the period before it by one of the
+// [MoverDimensions], and lists the largest limit changes of each kind.
+func (s Source) Movers(ctx context.Context, selection queries.Selection, now time.Time, by string, limit int) (*Movers, error) {
+	selection = untilToday(selection, now)
+	m := &Movers{By: by, Earlier: earlierPeriod(selection, now), Rows: []Mover{}}
+	wide, args := m.Earlier.widen(selection)
+	args["by_project"] = by == "project"
+	err := s.db.Read(ctx, wide, func(snapshot *queries.Snapshot) error {
+		parts, err := queries.All[spendPart](ctx, snapshot, "spend", args)
+		if err != nil {
+			return err
+		}
+		debuts, err := readDebuts(ctx, snapshot)
+		m.Period = newPeriod(selection, snapshot)
+		m.Earlier.checkHistory(debuts, parts)
+		m.rank(parts, limit)
+		return err
+	})
+	return m, err
+}
+
+var moverKinds = []string{"rise", "fall", "new"}
+
+func (m *Movers) rank(parts []spendPart, limit int) {
+	type periods struct{ previous, current tally }
+	byKey := make(map[string]periods)
+	for _, part := range parts {
+		key := cmp.Or(part.key(m.By), "(none)")
+		p := byKey[key]
+		switch part.Span {
+		case currentSpan:
+			p.current.add(part)
+		case previousSpan:
+			p.previous.add(part)
+		default:
+			continue
+		}
+		byKey[key] = p
+		m.both.add(part.labelled())
+	}
+	m.UnpricedModels = append([]string{}, m.both.UnpricedModels...)
+
+	byKind := make(map[string][]Mover)
+	for _, key := range slices.Sorted(maps.Keys(byKey)) {
+		p := byKey[key]
+		mover := Mover{Key: key, Kind: "rise", Change: splitChange(p.previous.priced, p.current.priced)}
+		m.Total.add(mover.Change)
+		switch {
+		case mover.ChangeUSD == 0:
+			continue
+		case p.previous.all.isEmpty():
+			mover.Kind = "new"
+		case mover.ChangeUSD < 0:
+			mover.Kind = "fall"
+		}
+		byKind[mover.Kind] = append(byKind[mover.Kind], mover)
+	}
+	for _, kind := range moverKinds {
+		movers := byKind[kind]
+		slices.SortStableFunc(movers, func(a, b Mover) int { return cmp.Compare(math.Abs(b.ChangeUSD), math.Abs(a.ChangeUSD)) })
+		m.Rows = append(m.Rows, movers[:min(limit, len(movers))]...)
+	}
+}
+
+// splitChange goes from one cost to the other in three steps: to the new number of
+// turns, then to the new size of prompt, and last to the new cost of a token.
+func splitChange(previous, current Usage) Change {
+	before, after := previous.pricedUSD(), current.pricedUSD()
+	scaled := func(from, to int64, otherwise float64) float64 {
+		if from == 0 || to == 0 {
+			return otherwise
+		}
+		return before * float64(to) / float64(from)
+	}
+	atNewTurns := scaled(previous.Turns, current.Turns, before)
+	atNewPrompts := scaled(previous.promptTokens(), current.promptTokens(), atNewTurns)
+	if previous.isEmpty() || current.isEmpty() {
+		atNewTurns, atNewPrompts = after, after
+	}
+	c := Change{
+		PreviousTurns: previous.Turns, Turns: current.Turns, PreviousCostUSD: before, CostUSD: after,
+		ChangeUSD: addUSD(after, -before), FromTurnsUSD: addUSD(atNewTurns, -before), FromPromptsUSD: addUSD(atNewPrompts, -atNewTurns),
+	}
+	c.FromRatesUSD = addUSD(c.ChangeUSD, -c.FromTurnsUSD-c.FromPromptsUSD)
+	return c
+}
+
+func (c *Change) add(other Change) {
+	c.PreviousTurns += other.PreviousTurns
+	c.Turns += other.Turns
+	c.PreviousCostUSD = addUSD(c.PreviousCostUSD, other.PreviousCostUSD)
+	c.CostUSD = addUSD(c.CostUSD, other.CostUSD)
+	c.ChangeUSD = addUSD(c.ChangeUSD, other.ChangeUSD)
+	c.FromTurnsUSD = addUSD(c.FromTurnsUSD, other.FromTurnsUSD)
+	c.FromPromptsUSD = addUSD(c.FromPromptsUSD, other.FromPromptsUSD)
+	c.FromRatesUSD = addUSD(c.FromRatesUSD, other.FromRatesUSD)
+}
+
+// IsEmpty reports whether neither period has any usage.
+func (m *Movers) IsEmpty() bool { return m.both.isEmpty() }
+
+// Tables implements [Report].
+func (m *Movers) Tables() []table.Table {
+	cells := func(key, kind string, c Change) []any {
+		return []any{key, kind, c.PreviousCostUSD, c.CostUSD, c.ChangeUSD, c.FromTurnsUSD, c.FromPromptsUSD, c.FromRatesUSD}
+	}
+	return []table.Table{{
+		Name:  "movers",
+		Title: "Movers by " + m.By + ", " + m.Period.String(),
+		Columns: []table.Column{
+			dimensionColumn(m.By),
+			{Name: "kind", Title: "Move"},
+			{Name: "previous_cost_usd", Title: "Before", Kind: table.USD, Spare: 2},
+			{Name: "cost_usd", Title: "Now", Kind: table.USD, Spare: 1},
+			{Name: "change_usd", Title: "Change", Kind: table.USD},
+			{Name: "from_turns_usd", Title: "Turns", Kind: table.USD},
+			{Name: "from_prompts_usd", Title: "Prompts", Kind: table.USD},
+			{Name: "from_rates_usd", Title: "Rates", Kind: table.USD},
+		},
+		Rows:  table.Rows(m.Rows, func(row Mover) []any { return cells(row.Key, row.Kind, row.Change) }),
+		Total: cells("All "+m.By+"s", "", m.Total),
+	}}
+}
+
+// Notes implements [Report].
+func (m *Movers) Notes() []string {
+	return slices.Concat(m.Earlier.notes(m.Period), []string{
+		"A change is split into more or fewer turns, larger or smaller prompts, and dearer or cheaper rates (prices, models, cache misses and output).",
+		listPriceNote,
+	}, m.both.gaps())
+}
+
+// Records implements [Report].
+func (m *Movers) Records() table.Table { return records("movers", m.Rows) }

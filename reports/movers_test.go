@@ -1,0 +1,61 @@
+package reports
+
+import (
+	"math"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestMovers(t *testing.T) {
+	c := newConversation("claude-code", "s")
+	c.at.At = march(1, 9)
+	c.respond(1_000_000, 0, 0) // $0.50
+	c.at.At = march(2, 9)
+	c.respond(3_000_000, 0, 0) // $1.50
+	c.respond(0, 1_000_000, 0) // $6.25
+	gone := newConversation("claude-code", "gone")
+	gone.model = "claude-opus-4-1" // three times as dear
+	gone.spend(march(1, 9), 1)
+	entrant := newConversation("codex", "new")
+	entrant.model = "claude-opus-5"
+	entrant.spend(march(2, 9), 2)
+
+	m, err := sourceOf(t, c, gone, entrant).Movers(t.Context(), marchDays(2, 2), march(5, 0), "model", 5)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Twice the turns would have cost $1, and with prompts twice as large $2.
+	requireSame(t, "rows", m.Rows, []Mover{
+		{"claude-opus-4-5", "rise", Change{1, 2, 0.5, 7.75, 7.25, 0.5, 1, 5.75}},
+		{"claude-opus-4-1", "fall", Change{1, 0, 3, 0, -3, -3, 0, 0}},
+		{"claude-opus-5", "new", Change{0, 1, 0, 2, 2, 2, 0, 0}},
+	})
+	requireSame(t, "total", m.Total, Change{2, 3, 3.5, 9.75, 6.25, -0.5, 1, 5.75})
+	requireSame(t, "earlier period", m.Earlier, EarlierPeriod{Since: "2026-03-01", Until: "2026-03-01", EndAt: march(2, 0), LateTools: []string{"codex"}})
+}
+
+func TestChangeIsSplitExactly(t *testing.T) {
+	usage := rapid.Custom(func(t *rapid.T) Usage {
+		if rapid.IntRange(0, 9).Draw(t, "idle") == 0 {
+			return Usage{}
+		}
+		return Usage{
+			Turns: rapid.Int64Range(0, 1e4).Draw(t, "turns"), InputTokens: 1e5 * rapid.Int64Range(0, 1e4).Draw(t, "prompts"),
+			CostUSD: new(float64(rapid.IntRange(0, 1e5).Draw(t, "cents")) / 100),
+		}
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		before, after := usage.Draw(t, "before"), usage.Draw(t, "after")
+		c := splitChange(before, after)
+		if sum := c.FromTurnsUSD + c.FromPromptsUSD + c.FromRatesUSD; math.Abs(sum-(after.pricedUSD()-before.pricedUSD())) > 1e-6 {
+			t.Fatalf("the parts of %+v add up to %v", c, sum)
+		}
+
+		doubled := before
+		doubled.add(before)
+		if c := splitChange(before, doubled); before.Turns > 0 && math.Abs(c.FromPromptsUSD)+math.Abs(c.FromRatesUSD) > 1e-6 {
+			t.Fatalf("more of the same is not all turns: %+v", c)
+		}
+	})
+}
