@@ -23,7 +23,8 @@ type Adapter struct {
 	// decoder's state changes shape. The next scan then reads them again.
 	Version int64
 
-	// Roots returns the tool's data folders. They need not exist.
+	// Roots returns the tool's data folders. They need not exist. One that is a
+	// file is a log of the first kind, whatever its name.
 	Roots func(Env) []string
 
 	// Logs are looked for under each root. The first match decides.

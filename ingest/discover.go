@@ -123,14 +123,19 @@ func (w *walk) all(s *Scanner) {
 
 // enter walks a root or a link to a folder, unless that was done before.
 func (w *walk) enter(dir string, trails []trail) {
-	if _, err := os.Stat(dir); w.failed(dir, err) { // most roots are absent, and this is the quickest way to know
+	info, err := os.Stat(dir)
+	if w.failed(dir, err) { // most roots are absent, and this is the quickest way to know
 		if w.visit != nil {
 			w.visit(dir, w.adapter, trails)
 		}
 		return
 	}
-	dir, err := realPath(dir)
+	dir, err = realPath(dir)
 	if w.failed(dir, err) || w.entered[dir] {
+		return
+	}
+	if !info.IsDir() {
+		w.file(dir, &w.adapter.Logs[0])
 		return
 	}
 	w.entered[dir] = true

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"net/url"
 	"path"
 	"strings"
 )
@@ -23,5 +24,26 @@ func isAbsolute(name string) bool {
 	return hasDrive || name[0] == '/' || name[0] == '\\' || strings.HasPrefix(name, "~/")
 }
 
-// parentPath returns a logged path without its last element, or "" at the top.
-func parentPath(name string) string { return name[:max(0, strings.LastIndexAny(name, `/\`))] }
+// ParentPath returns a logged path without its last element, or "" at the top.
+func ParentPath(name string) string { return name[:max(0, strings.LastIndexAny(name, `/\`))] }
+
+// URIPath returns the path in a local or remote URI, or "". The standard parser
+// refuses the hosts that editors use, such as wsl%2BUbuntu.
+func URIPath(uri string) string {
+	_, rest, _ := strings.Cut(uri, "://")
+	_, escaped, hasPath := strings.Cut(rest, "/")
+	name, err := url.PathUnescape(escaped)
+	if !hasPath || err != nil {
+		return ""
+	}
+	return NativePath("/" + name)
+}
+
+// NativePath spells the path of a URI as its own system does: /c:/x/ is c:\x.
+func NativePath(name string) string {
+	name = strings.TrimSuffix(name, "/")
+	if len(name) > 2 && name[0] == '/' && name[2] == ':' {
+		return strings.ReplaceAll(name[1:], "/", `\`)
+	}
+	return name
+}

@@ -103,7 +103,7 @@ func (p *projects) refold() []event.Folder {
 // projectAbove returns the project of the nearest vanished repository above
 // path. One that is still there has had its say in locate.
 func (p *projects) projectAbove(path string) string {
-	for dir := parentPath(path); dir != ""; dir = parentPath(dir) {
+	for dir := ParentPath(path); dir != ""; dir = ParentPath(dir) {
 		if folder := p.folders[dir]; folder.InRepo && !exists(dir) {
 			return folder.Project
 		}

@@ -3,7 +3,6 @@ package codex
 import (
 	"bytes"
 	"cmp"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -185,7 +184,8 @@ func (d *decoder) item(payload *fastjson.Value, origin event.Origin, out *ingest
 	switch ingest.String(item, "type") {
 	case "CommandExecution":
 		action.Name, action.InputHash = "exec_command", ingest.Hash(item.Get("command"))
-		action.Operation = commandOperation(item.Get("command"), folderOf(ingest.String(item, "cwd")))
+		folder := ingest.String(item, "cwd") // a path, or a file URI
+		action.Operation = commandOperation(item.Get("command"), cmp.Or(ingest.URIPath(folder), folder))
 		if output = item.GetStringBytes("aggregated_output"); ingest.Has(item, "exit_code") {
 			result = ingest.Exited(item.GetInt64("exit_code"))
 		}
@@ -219,12 +219,4 @@ func changesOperation(changes *fastjson.Object) event.Operation {
 		allNew = allNew && ingest.String(change, "type") == "add"
 	})
 	return ingest.FilesOperation(files, allNew)
-}
-
-// folderOf returns the path in a file URL, or else folder itself.
-func folderOf(folder string) string {
-	if u, err := url.Parse(folder); err == nil && u.Scheme == "file" {
-		return u.Path
-	}
-	return folder
 }

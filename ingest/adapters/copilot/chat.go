@@ -44,12 +44,12 @@ func recordChat(file string, chat *fastjson.Value, requests []*fastjson.Value, o
 // mentionedFolder returns the working folder as far as a chat itself gives it away.
 func mentionedFolder(requests []*fastjson.Value) string {
 	for _, request := range requests {
-		if folder := uriPath(ingest.String(request, "result", "metadata", "cacheKey")); folder != "" {
+		if folder := ingest.URIPath(ingest.String(request, "result", "metadata", "cacheKey")); folder != "" {
 			return folder
 		}
 		for _, part := range request.GetArray("response") {
 			if folder := ingest.String(part, "baseUri", "path"); folder != "" {
-				return nativePath(folder)
+				return ingest.NativePath(folder)
 			}
 		}
 	}
@@ -194,7 +194,7 @@ func (r *request) recordShownCall(id string, origin event.Origin, part *fastjson
 		action.Operation = ingest.ShellOperation(command, "")
 	} else if action.Kind.OnFile() {
 		part.GetObject("invocationMessage", "uris").Visit(func(_ []byte, uri *fastjson.Value) {
-			action.Target = cmp.Or(action.Target, nativePath(ingest.String(uri, "path")))
+			action.Target = cmp.Or(action.Target, ingest.NativePath(ingest.String(uri, "path")))
 		})
 	}
 	r.out.Call(action)

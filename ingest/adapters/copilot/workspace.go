@@ -2,7 +2,6 @@ package copilot
 
 import (
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -27,10 +26,10 @@ func workspaceFolder(path string) string {
 	for _, file := range workspaceFiles(path) {
 		workspace := ingest.CompanionJSON(file)
 		if saved := ingest.String(workspace, "workspace"); strings.HasSuffix(saved, ".code-workspace") {
-			return uriPath(saved[:strings.LastIndexByte(saved, '/')+1])
+			return ingest.URIPath(saved[:strings.LastIndexByte(saved, '/')+1])
 		}
 		if folder := ingest.String(workspace, "folder"); folder != "" {
-			return uriPath(folder)
+			return ingest.URIPath(folder)
 		}
 	}
 	return ""
@@ -46,25 +45,4 @@ func sessionLogs(userDir string) map[string]string {
 		}
 	}
 	return logs
-}
-
-// uriPath returns the path in a local or remote URI, or "". The standard parser
-// refuses the escapes in a remote's host name.
-func uriPath(uri string) string {
-	_, rest, _ := strings.Cut(uri, "://")
-	_, escaped, hasPath := strings.Cut(rest, "/")
-	path, err := url.PathUnescape(escaped)
-	if !hasPath || err != nil {
-		return ""
-	}
-	return nativePath("/" + path)
-}
-
-// nativePath spells the path of a URI as its own system does: /c:/x/ is c:\x.
-func nativePath(path string) string {
-	path = strings.TrimSuffix(path, "/")
-	if len(path) > 2 && path[0] == '/' && path[2] == ':' {
-		return strings.ReplaceAll(path[1:], "/", `\`)
-	}
-	return path
 }

@@ -37,7 +37,7 @@ func (d *database) bubble(row int64, id string, v *fastjson.Value) bubble {
 		requestID: cmp.Or(ingest.String(v, "requestId"), ingest.String(v, "usageUuid")),
 		model:     ingest.String(v, "modelInfo", "modelName"),
 		tokens:    event.Tokens{Input: ingest.Count(v, "tokenCount", "inputTokens"), Output: ingest.Count(v, "tokenCount", "outputTokens")},
-		folder:    pathOfURI(ingest.String(v, "workspaceUris", "0")),
+		folder:    ingest.URIPath(ingest.String(v, "workspaceUris", "0")),
 	}
 	if b.at.IsZero() {
 		b.at = timeOf(v.Get("timingInfo", "clientRpcSendTime"))

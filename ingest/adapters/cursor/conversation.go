@@ -31,7 +31,7 @@ func (c *conversation) describe(composer *fastjson.Value) {
 	c.createdAt = timeOf(composer.Get("createdAt"))
 	c.isGenerating = ingest.String(composer, "status") == "generating" || len(composer.GetArray("generatingBubbleIds")) > 0
 	uri := composer.Get("workspaceIdentifier", "uri")
-	c.folder = cmp.Or(pathOfURI(ingest.String(uri, "external")), ingest.String(uri, "fsPath"))
+	c.folder = cmp.Or(ingest.URIPath(ingest.String(uri, "external")), ingest.String(uri, "fsPath"))
 	agent := composer.Get("subagentInfo")
 	c.parent, c.agentType, c.spawnCallID = ingest.String(agent, "parentComposerId"), ingest.String(agent, "subagentTypeName"), ingest.String(agent, "toolCallId")
 	c.places = make(map[string]int)
@@ -139,10 +139,10 @@ func (c *conversation) folderByPaths() string {
 	if len(files) == 0 {
 		return ""
 	}
-	folder := parentOf(files[0])
+	folder := ingest.ParentPath(files[0])
 	for _, file := range files {
 		for folder != "" && !strings.HasPrefix(file, folder+"/") && !strings.HasPrefix(file, folder+`\`) {
-			folder = parentOf(folder)
+			folder = ingest.ParentPath(folder)
 		}
 	}
 	return folder

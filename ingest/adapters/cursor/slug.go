@@ -33,7 +33,7 @@ func folderOfSlug(slug, transcript string) string {
 		return folder
 	}
 	for _, path := range pathsIn(ingest.Companion(transcript)) {
-		for ; path != ""; path = parentOf(path) {
+		for ; path != ""; path = ingest.ParentPath(path) {
 			if slugOf(path) == slug {
 				return path
 			}
@@ -78,6 +78,3 @@ func pathsIn(transcript []byte) (paths []string) {
 	}
 	return paths
 }
-
-// parentOf returns a logged path without its last element, or "" at the top.
-func parentOf(path string) string { return path[:max(0, strings.LastIndexAny(path, `/\`))] }

@@ -1,10 +1,8 @@
 package cursor
 
 import (
-	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/valyala/fastjson"
 
@@ -29,7 +27,7 @@ func (w *workspaces) folderOf(db *ingest.Snapshot, conversation string) string {
 }
 
 func (w *workspaces) read(db *ingest.Snapshot, dir string) {
-	folder := pathOfURI(ingest.String(ingest.CompanionJSON(filepath.Join(dir, "workspace.json")), "folder"))
+	folder := ingest.URIPath(ingest.String(ingest.CompanionJSON(filepath.Join(dir, "workspace.json")), "folder"))
 	if folder == "" {
 		return
 	}
@@ -39,18 +37,4 @@ func (w *workspaces) read(db *ingest.Snapshot, dir string) {
 			w.folders[ingest.String(composer, "composerId")] = folder
 		}
 	}
-}
-
-// pathOfURI returns the path in a local or remote URI, as its own system spells it.
-func pathOfURI(uri string) string {
-	_, rest, _ := strings.Cut(uri, "://")
-	start := strings.IndexByte(rest, '/')
-	if start < 0 {
-		return ""
-	}
-	path, _ := url.PathUnescape(rest[start:]) // url.Parse refuses hosts such as wsl%2BUbuntu
-	if len(path) > 2 && path[2] == ':' {
-		return strings.ReplaceAll(path[1:], "/", `\`)
-	}
-	return path
 }

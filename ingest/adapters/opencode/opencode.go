@@ -32,9 +32,9 @@ func Adapter() ingest.Adapter {
 func roots(env ingest.Env) []string {
 	dirs := []string{env.DataDir("opencode")}
 	if db := env.Getenv("OPENCODE_DB"); filepath.IsAbs(db) {
-		dirs = append(dirs, filepath.Dir(db))
-	} else if filepath.Dir(db) != "." {
-		dirs = append(dirs, filepath.Join(dirs[0], filepath.Dir(db)))
+		dirs = append(dirs, db)
+	} else if db != "" {
+		dirs = append(dirs, filepath.Join(dirs[0], db))
 	}
 	return dirs
 }
