@@ -10,14 +10,16 @@ import (
 	"observer/ingest/adapters/gemini"
 	"observer/ingest/adapters/opencode"
 	"observer/ingest/adapters/pi"
+	"observer/ingest/spool"
 )
 
-// adapters returns an adapter for every tool that observer reads.
+// adapters returns an adapter for every tool that observer reads. Those with hooks
+// have a spool among their logs.
 func adapters() []ingest.Adapter {
 	return []ingest.Adapter{
-		claudecode.Adapter(),
-		codex.Adapter(),
-		cursor.Adapter(),
+		spool.With(claudecode.Adapter()),
+		spool.With(codex.Adapter()),
+		spool.With(cursor.Adapter()),
 		cline.Adapter(),
 		cline.RooAdapter(),
 		cline.KiloAdapter(),
@@ -25,7 +27,7 @@ func adapters() []ingest.Adapter {
 		opencode.Adapter(),
 		pi.OpenClawAdapter(),
 		pi.Adapter(),
-		gemini.Adapter(),
+		spool.With(gemini.Adapter()),
 	}
 }
 

@@ -1,5 +1,5 @@
-// Package hook takes in what coding tools hand to their hooks, and reads it back
-// from the spool as events.
+// Package hook turns what coding tools hand to their hooks and status lines into
+// records for the spool.
 package hook
 
 // Events returns the events to register for tool, as that tool spells them, or
@@ -17,4 +17,16 @@ func Events(tool string) []string {
 		return []string{"postToolUse", "postToolUseFailure", "afterAgentResponse", "stop", "preCompact"}
 	}
 	return nil
+}
+
+// Reply returns what tool must read from a hook to carry on as if there were none.
+// It never holds a decision on a permission.
+func Reply(tool, event string) string {
+	switch {
+	case tool == "cursor" && event == "beforeSubmitPrompt":
+		return `{"continue":true}` + "\n"
+	case tool == "cursor" || tool == "gemini-cli":
+		return "{}\n"
+	}
+	return "" // the others show a hook's output to the model
 }

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"observer/ingest/spool"
+	"observer/internal/atomicfile"
+	"observer/internal/background"
+	"observer/reports"
+)
+
+// refresher is the job that does what hooks and the status line have no time for.
+func refresher(home string) background.Job {
+	return background.Job{Lock: filepath.Join(home, ".observer", "refresh.lock"), Rest: 5 * time.Second, Timeout: 5 * time.Minute}
+}
+
+func (a *app) startRefresh(home string) error {
+	return refresher(home).Start("statusline", "--refresh", "--home="+a.homeFlag, "--config="+a.configFlag)
+}
+
+// runRefresh catches up with the logs, caches today's cost and trims the spool.
+func runRefresh(ctx context.Context, a *app) error {
+	env, err := a.environment()
+	if err != nil {
+		return err
+	}
+	return refresher(env.Home).Run(ctx, func(ctx context.Context) error {
+		source, err := a.source(ctx, false)
+		if err != nil {
+			return err
+		}
+		today, err := source.DayCost(ctx, a.localNow())
+		if err != nil {
+			return err
+		}
+		err = atomicfile.Write(dayCostPath(env.Home), 0o600, func(w io.Writer) error { return json.NewEncoder(w).Encode(today) })
+		if err != nil {
+			return err
+		}
+		return spool.In(env.Home).Trim(ctx, a.store)
+	})
+}
+
+func dayCostPath(home string) string { return filepath.Join(home, ".observer", "today.json") }
+
+// cachedDayCost returns what the last refresh found, or an unknown cost.
+func cachedDayCost(home string) (cost reports.DayCost) {
+	if data, err := os.ReadFile(dayCostPath(home)); err != nil || json.Unmarshal(data, &cost) != nil {
+		return reports.DayCost{}
+	}
+	return cost
+}
+
+// localNow returns the time in the zone that reports use, or in UTC if TZ names none.
+func (p *process) localNow() time.Time {
+	zone, err := loadZone("", p.getenv("TZ"))
+	if err != nil {
+		zone = time.UTC
+	}
+	return p.now().In(zone)
+}
