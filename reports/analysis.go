@@ -16,6 +16,9 @@ type AnalysisOptions struct {
 	Sessions  int                // how many of the dearest to list
 	BudgetUSD float64            // for a month; 0 is none
 	PlanUSD   map[string]float64 // the monthly fee of each tool that has one
+
+	// SkipWaste leaves out the one figure that takes as long as all the rest.
+	SkipWaste bool
 }
 
 // Analysis is the headline figures of a period. docs/analysis.md defines them.
@@ -30,8 +33,8 @@ type Analysis struct {
 	Change *float64 `json:"change"`
 
 	Month          MonthSpend     `json:"month"`
-	Waste          Waste          `json:"waste"`
-	Days           []DaySpend     `json:"days"` // from the history's start at the earliest, idle ones included
+	Waste          *Waste         `json:"waste"` // nil if it was skipped
+	Days           []DaySpend     `json:"days"`  // from the history's start at the earliest, idle ones included
 	Sessions       []TopSession   `json:"top_sessions"`
 	Subscriptions  []Subscription `json:"subscriptions"`
 	UnpricedModels []string       `json:"unpriced_models"`
@@ -97,11 +100,14 @@ func (s Source) Analysis(ctx context.Context, selection queries.Selection, opts 
 		if a.Sessions, err = queries.All[TopSession](ctx, snapshot, "top_sessions", current); err != nil {
 			return err
 		}
-		waste, err := queries.All[Waste](ctx, snapshot, "waste", current)
-		if err != nil {
-			return err
+		if !opts.SkipWaste {
+			waste, err := queries.All[Waste](ctx, snapshot, "waste", current)
+			if err != nil {
+				return err
+			}
+			a.Waste = &waste[0]
 		}
-		a.Period, a.Waste = newPeriod(selection, snapshot), waste[0]
+		a.Period = newPeriod(selection, snapshot)
 		a.fill(selection, opts, parts, debuts)
 		return nil
 	})

@@ -21,9 +21,9 @@ func marchDays(since, until int) queries.Selection {
 }
 
 // spend adds a turn that costs usd on Opus 4.5, a second after the given time.
-func (c *conversation) spend(at time.Time, usd int64) *event.Turn {
+func (c *conversation) spend(at time.Time, usd int64) {
 	c.at.At = at
-	return c.respond(0, 0, usd*40_000)
+	c.respond(0, 0, usd*40_000)
 }
 
 func requireSame[T any](t *testing.T, what string, got, want T) {
@@ -89,7 +89,7 @@ func TestAnalysisFigures(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	requireSame(t, "waste", a.Waste, Waste{1, found.Summary.StaleTokens, found.Summary.StaleCostUSD})
+	requireSame(t, "waste", a.Waste, &Waste{1, found.Summary.StaleTokens, found.Summary.StaleCostUSD})
 }
 
 func TestProjectionFollowsRecentWeeks(t *testing.T) {

@@ -60,7 +60,7 @@ func awardBadges(sessions []TopSession) {
 		}
 		for i, session := range sessions {
 			if badge.measure(session) >= bar {
-				sessions[i].Badges = append(session.Badges, badge.name)
+				sessions[i].Badges = append(sessions[i].Badges, badge.name)
 			}
 		}
 	}

@@ -249,7 +249,7 @@ func (r *Routing) Tables() []table.Table {
 			dimensionColumn("session"), agent, {Name: "title", Title: "Task"},
 			{Name: "turns", Title: "Turns", Kind: table.Count},
 			{Name: "files_changed", Title: "Edited", Kind: table.Count},
-			{Name: "commands", Title: "Commands", Kind: table.Count, Spare: 2},
+			{Name: "commands", Title: "Commands", Kind: table.Count},
 			{Name: "failed_tool_calls", Title: "Failed", Kind: table.Count},
 			spent, saving,
 		},

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -25,12 +26,16 @@ func Chart(w io.Writer, t table.Table, height int, s Style) error {
 	kind := t.Columns[1].Kind
 	margin := len(Cell(kind, slices.Max(values)))
 	room := max(1, s.Width-margin-len("  |"))
-	bars := means(values, (len(values)+room-1)/room)
+	perBar := (len(values) + room - 1) / room
+	bars := means(values, perBar)
 	top, barWidth := slices.Max(bars), min(room/len(bars), 4)
 
 	var out strings.Builder
-	if t.Title != "" {
-		out.WriteString(s.paint(bold, visible(t.Title)) + "\n\n")
+	if title := visible(t.Title); title != "" {
+		if perBar > 1 {
+			title += fmt.Sprintf(", as means of %d", perBar)
+		}
+		out.WriteString(s.paint(bold, title) + "\n\n")
 	}
 	for line := height - 1; line >= 0; line-- {
 		var scale, drawn string
