@@ -54,7 +54,10 @@ func (s *Snapshot) Stream(ctx context.Context, report string, args Args) (*Strea
 	query, err := s.compile(ctx, report, args)
 	var stream *Stream
 	if err == nil {
-		stream, err = s.stream(ctx, s.zone, query)
+		err = warehouse.InLittleMemory(ctx, s.conn, func() (err error) {
+			stream, err = s.stream(ctx, s.zone, query)
+			return err
+		})
 	}
 	if err != nil {
 		return nil, fmt.Errorf("query %s: %w", report, err)
@@ -144,21 +147,26 @@ func reduce(duckType string) (Type, string) {
 // Rows yields each row, which is valid until the next. It can be ranged over once.
 func (s *Stream) Rows(ctx context.Context) iter.Seq2[[]any, error] {
 	return func(yield func([]any, error) bool) {
-		page := "select " + strings.Join(s.casts, ", ") + " from " + s.table + " limit ? offset ?"
 		err := s.store.Scratch(ctx, func(conn *sql.Conn) error {
 			defer conn.ExecContext(context.WithoutCancel(ctx), "drop table "+s.table) //nolint:errcheck // it only frees memory early
-			for offset := 0; ; offset += pageRows {
-				rows, err := conn.QueryContext(ctx, page, pageRows, offset)
-				if err != nil {
-					return err
-				}
-				if more, err := s.yieldPage(rows, yield); err != nil || !more {
-					return err
-				}
-			}
+			return warehouse.InLittleMemory(ctx, conn, func() error { return s.yieldPages(ctx, conn, yield) })
 		})
 		if err != nil {
 			yield(nil, err)
+		}
+	}
+}
+
+// The driver holds a whole result in memory, hence the pages.
+func (s *Stream) yieldPages(ctx context.Context, conn *sql.Conn, yield func([]any, error) bool) error {
+	page := "select " + strings.Join(s.casts, ", ") + " from " + s.table + " limit ? offset ?"
+	for first := 0; ; first += pageRows {
+		rows, err := conn.QueryContext(ctx, page, pageRows, first)
+		if err != nil {
+			return err
+		}
+		if more, err := s.yieldPage(rows, yield); err != nil || !more {
+			return err
 		}
 	}
 }

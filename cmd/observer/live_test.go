@@ -140,7 +140,7 @@ func TestTailFiltersWhatWatchStores(t *testing.T) {
 	h.ran("s1", "09:00:04", "t5", "make five", 3)
 	for _, tail := range tails {
 		tail.expect(`"occurred_at":"2026-09-14T09:00:04Z","ended_at":"2026-09-14T09:00:04Z","tool":"claude-code","project":"/work/shop","session_id":"s1",` +
-			`"name":"Bash","kind":"command","target":"make five","status":"failed","exit_code":3,"duration_ms":0,"result_bytes":11}`)
+			`"name":"Bash","kind":"command","target":"make five","status":"failed","exit_code":3,"duration_ms":null,"result_bytes":11}`)
 		tail.stop(syscall.SIGTERM)
 	}
 	if out, err := h.command("sql", "--no-scan", "--format", "csv", "select count(*) as n from actions").Output(); err != nil || strings.Fields(string(out))[1] != "5" {
