@@ -1,7 +1,51 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"fmt"
+	"net/http"
 
-func newMetricsCommand(*app) *cobra.Command {
-	return &cobra.Command{Use: "metrics", Hidden: true} // not built yet
+	"github.com/spf13/cobra"
+
+	"observer/internal/loopback"
+	"observer/reports/metrics"
+)
+
+func newMetricsCommand(a *app) *cobra.Command {
+	var port uint16
+	cmd := &cobra.Command{
+		Use:   "metrics",
+		Short: "Serve cost and activity to Prometheus",
+		Long: `Metrics serves /metrics to this machine only, until you stop it, and prints the
+address. Each scrape first catches up with the logs, so no watcher is needed.`,
+		Example: `  observer metrics
+  observer metrics --port 9464`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runMetrics(cmd.Context(), a, port) },
+	}
+	cmd.Flags().Uint16Var(&port, "port", 9090, "listen on port `N`; 0 picks a free one")
+	return cmd
+}
+
+func runMetrics(ctx context.Context, a *app, port uint16) error {
+	listener, err := loopback.Listen(port)
+	if err != nil {
+		return fmt.Errorf("%w; choose another with --port", err)
+	}
+	defer listener.Close()
+	source, err := a.source(ctx, false) // a first scan can take longer than a scrape may
+	if err != nil {
+		return err
+	}
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", &metrics.Exporter{
+		CatchUp: func(ctx context.Context) (int, error) {
+			summary, err := a.scanner().Scan(ctx)
+			return len(summary.Problems), err
+		},
+		Vitals: source.Vitals, Now: a.now, Trouble: a.noteTrouble,
+	})
+	fmt.Fprintf(a.stdout, "http://%s/metrics\n", listener.Addr())
+	a.notef("Serving metrics. Press Ctrl-C to stop.")
+	return loopback.Serve(ctx, listener, mux)
 }
