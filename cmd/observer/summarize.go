@@ -1,7 +1,182 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
 
-func newSummarizeCommand(*app) *cobra.Command {
-	return &cobra.Command{Use: "summarize", Hidden: true} // not built yet
+	"github.com/spf13/cobra"
+
+	"observer/reports"
+	"observer/reports/render"
+	"observer/reports/summary"
+	"observer/warehouse"
+)
+
+type summarizeOptions struct {
+	reportOptions
+	format        format
+	subjects      reports.SubjectOptions
+	via, writer   string
+	force, dryRun bool
+}
+
+var summaryRoutes = []string{"api", "claude"}
+
+func newSummarizeCommand(a *app) *cobra.Command {
+	var opts summarizeOptions
+	cmd := &cobra.Command{
+		Use:   "summarize [SESSION]",
+		Short: "Have a model summarise sessions, and store what it writes",
+		Long: `Summarize has a model write 2 to 4 sentences on a session, or on the latest
+sessions that have no summary or have grown since.
+
+It sends scrubbed excerpts to Anthropic, at your cost: through the API if
+ANTHROPIC_API_KEY is set, and otherwise through your claude command.`,
+		Example: `  observer summarize --dry-run
+  observer summarize --project . --limit 10
+  observer summarize 3f9a --agents`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return runSummarize(cmd.Context(), a, &opts, args) },
+	}
+	opts.registerBasics(cmd)
+	opts.format.register(cmd, "text", "json")
+	flags := cmd.Flags()
+	flags.IntVar(&opts.days, "days", defaultDays, "sessions of the last `N` days, today included")
+	flags.StringVar(&opts.project, "project", "", "only this project, by `PATH` or name")
+	flags.IntVar(&opts.subjects.Limit, "limit", 5, "write at most `N` summaries")
+	flags.BoolVar(&opts.subjects.Agents, "agents", false, "write a sentence on each subagent instead")
+	flags.StringVar(&opts.via, "via", "", "the `ROUTE` to the model: api or claude")
+	flags.StringVar(&opts.writer, "model", summary.DefaultModel, "the `NAME` of the model that writes")
+	flags.BoolVar(&opts.force, "force", false, "also redo summaries that are up to date")
+	flags.BoolVar(&opts.dryRun, "dry-run", false, "show what would be sent, and send nothing")
+	completeWith(cmd, "via", summaryRoutes)
+	return cmd
+}
+
+func runSummarize(ctx context.Context, a *app, opts *summarizeOptions, args []string) error {
+	if opts.subjects.Limit < 1 {
+		return usageErrorf("--limit must be at least 1")
+	}
+	model, route, err := opts.route(a.getenv)
+	if err != nil {
+		return err
+	}
+	source, subjects, err := a.subjects(ctx, opts, args)
+	if err != nil {
+		return err
+	}
+	if len(subjects) == 0 {
+		a.notef("Nothing to summarise: what is selected is up to date or has no stored text. See --days and --force.")
+	}
+	var unanswered error
+	for _, subject := range subjects {
+		if !subject.IsDue() && !opts.force {
+			a.notef("The summary of %s is up to date; --force redoes it.", subjectName(subject))
+			if err := a.showSummary(opts.format, subject); err != nil {
+				return err
+			}
+			continue
+		}
+		err := a.summarize(ctx, opts, source, subject, model, route)
+		if err != nil {
+			unanswered = errors.Join(unanswered, fmt.Errorf("summarise %s: %w", subjectName(subject), err))
+			if !errors.Is(err, summary.ErrNoAnswer) {
+				break
+			}
+		}
+	}
+	return unanswered
+}
+
+// route returns the model to ask, and words for how it is reached.
+func (o *summarizeOptions) route(getenv func(string) string) (summary.Model, string, error) {
+	switch key := getenv("ANTHROPIC_API_KEY"); {
+	case o.via != "" && !slices.Contains(summaryRoutes, o.via):
+		return nil, "", usageErrorf("--via: choose from %s", strings.Join(summaryRoutes, ", "))
+	case o.via == "api" && key == "":
+		return nil, "", usageErrorf("--via api needs ANTHROPIC_API_KEY")
+	case o.via == "claude" || key == "":
+		return summary.Claude{Model: o.writer}, "the claude command", nil
+	default:
+		return summary.API{Model: o.writer, Key: key, BaseURL: getenv("ANTHROPIC_BASE_URL")}, "the API", nil
+	}
+}
+
+// subjects returns what to summarise or show. A named session is shown even if it is
+// up to date, and its subagents once none of them is due.
+func (a *app) subjects(ctx context.Context, opts *summarizeOptions, args []string) (reports.Source, []reports.Subject, error) {
+	named := len(args) > 0
+	if named {
+		opts.days = allHistory
+	}
+	source, selection, err := a.begin(ctx, &opts.reportOptions)
+	if err == nil && named {
+		opts.subjects.Session, err = source.ResolveSession(ctx, args[0])
+	}
+	if err != nil {
+		return source, nil, err
+	}
+	opts.subjects.OnlyDue = !opts.force
+	subjects, err := source.Subjects(ctx, selection, opts.subjects)
+	if err == nil && named && len(subjects) == 0 {
+		opts.subjects.OnlyDue = false
+		subjects, err = source.Subjects(ctx, selection, opts.subjects)
+	}
+	return source, subjects, err
+}
+
+// summarize holds the store before and after the call to the model, but not during it.
+func (a *app) summarize(ctx context.Context, opts *summarizeOptions, source reports.Source, subject reports.Subject, model summary.Model, route string) error {
+	facts, err := source.Facts(ctx, subject)
+	if err != nil {
+		return err
+	}
+	request := summary.NewRequest(subject, facts)
+	if opts.dryRun {
+		a.notef("Would ask %s about %s, through %s.", opts.writer, subjectName(subject), route)
+		return a.showLines(opts.format, request, request.System+"\n"+request.Input)
+	}
+	a.notef("Asking %s about %s, through %s.", opts.writer, subjectName(subject), route)
+	text, err := summary.Write(ctx, model, request)
+	if err != nil {
+		return err
+	}
+	subject.Summary = reports.Summary{
+		SessionID: subject.SessionID, AgentID: subject.AgentID,
+		Text: text, Origin: reports.ByModel, Model: opts.writer, WrittenAt: a.now(),
+	}
+	err = a.store.SaveSummary(ctx, warehouse.Summary{
+		SessionID: subject.SessionID, AgentID: subject.AgentID, Text: text, Model: subject.Model,
+		Events: subject.Events, TextFrom: subject.TextFrom, WrittenAt: subject.WrittenAt,
+	})
+	return errors.Join(err, a.showSummary(opts.format, subject)) // it is paid for, stored or not
+}
+
+func (a *app) showSummary(f format, subject reports.Subject) error {
+	return a.showLines(f, subject.Summary, cmp.Or(subject.AgentID, subject.SessionID)+"\n"+subject.Text)
+}
+
+// showLines writes value as a line of JSON, or else text as a paragraph.
+func (a *app) showLines(f format, value any, text string) error {
+	if f.name == "json" {
+		return json.NewEncoder(a.stdout).Encode(value)
+	}
+	var paragraph strings.Builder
+	for line := range strings.SplitSeq(strings.TrimSpace(text), "\n") {
+		paragraph.WriteString(render.Printable(line) + "\n")
+	}
+	_, err := fmt.Fprintln(a.stdout, paragraph.String())
+	return err
+}
+
+func subjectName(s reports.Subject) string {
+	if s.AgentID != "" {
+		return "subagent " + s.AgentID
+	}
+	return "session " + s.SessionID
 }

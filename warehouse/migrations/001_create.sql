@@ -211,3 +211,14 @@ create table agent_rows (
     agent_type varchar,
     description varchar
 );
+
+-- One row per session or subagent that a model has summarised.
+create table summaries (
+    session_id varchar not null,
+    agent_id varchar,
+    text varchar not null,
+    model varchar not null,
+    events bigint not null, -- how many messages and tool calls there were then
+    text_from timestamp not null, -- its oldest message with text, with which it is pruned
+    written_at timestamp not null
+);

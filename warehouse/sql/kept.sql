@@ -35,6 +35,9 @@ select * replace (
 )
 from store.main.action_rows;
 
+create view memory.kept.summaries as
+from store.main.summaries where text_from >= getvariable('text_before');
+
 create view memory.kept.marker_rows as
 select * replace (if(key in (from memory.kept.expired), null, detail) as detail) from store.main.marker_rows;
 

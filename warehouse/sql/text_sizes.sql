@@ -8,4 +8,6 @@ union all
 select 4, 'subagent descriptions', count(description), coalesce(sum(strlen(description)), 0)::bigint from {table}.agent_rows
 union all
 select 5, 'API error messages', count(detail), coalesce(sum(strlen(detail)), 0)::bigint from {table}.marker_rows
+union all
+select 6, 'summaries', count(text), coalesce(sum(strlen(text)), 0)::bigint from {table}.summaries
 order by place
