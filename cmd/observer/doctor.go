@@ -36,7 +36,7 @@ func runDoctor(ctx context.Context, a *app, f format) error {
 	if err != nil {
 		return err
 	}
-	diagnosis, err := reports.Diagnose(ctx, checkup.Checks())
+	diagnosis, err := reports.Diagnose(ctx, append(checkup.Checks(), reports.SetupCheck(a.installer().Inspect)))
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,87 @@
+package setup
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/shell"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// name is that of the program, and of its MCP server.
+const name = "observer"
+
+// Program returns the absolute path to register for the running binary. It
+// prefers a link, such as a package manager's, to the versioned file behind it.
+func Program() (string, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if strings.Contains(filepath.ToSlash(path), "/go-build") {
+		return "", errors.New("this binary is a temporary one of `go run`; install observer first")
+	}
+	self, err := os.Stat(path)
+	if err != nil {
+		return "", err
+	}
+	for _, alias := range []string{name, os.Args[0]} {
+		if found, err := exec.LookPath(alias); err == nil {
+			if info, err := os.Stat(found); err == nil && os.SameFile(info, self) {
+				return filepath.Abs(found)
+			}
+		}
+	}
+	return path, nil
+}
+
+// shellCommand returns the line that runs program. Windows takes forward
+// slashes too, and they need no quoting.
+func shellCommand(program string, args ...string) string {
+	quoted, _ := syntax.Quote(filepath.ToSlash(program), syntax.LangBash) // fails only for a NUL, which no path has
+	return quoted + " " + strings.Join(args, " ")
+}
+
+// splitCommand undoes [shellCommand]. Any other line, such as a pipeline, gives no program.
+func splitCommand(line string) (program string, args []string) {
+	words, err := shell.Fields(line, func(string) string { return "" })
+	if err != nil || len(words) == 0 || shellCommand(words[0], words[1:]...) != line {
+		return "", nil
+	}
+	return filepath.FromSlash(words[0]), words[1:]
+}
+
+// A registration is what one settings file should hold.
+type registration struct {
+	layout
+	tool    string
+	events  []string
+	program string
+	former  string // the program that was last registered there, if known
+}
+
+// isOurs reports whether program is one that init would have written.
+func (r registration) isOurs(program string) bool {
+	return filepath.IsAbs(program) &&
+		(strings.TrimSuffix(filepath.Base(program), ".exe") == name || slices.Contains([]string{r.program, r.former}, program))
+}
+
+// isOurServer reports whether a decoded MCP entry runs observer, and from where.
+// Its command is a program, or a list that has the arguments too.
+func (r registration) isOurServer(server any) (program string, ok bool) {
+	fields, _ := server.(map[string]any)
+	words, isList := fields["command"].([]any)
+	if !isList {
+		args, _ := fields["args"].([]any)
+		words = append([]any{fields["command"]}, args...)
+	}
+	if len(words) != 2 || words[1] != "serve" {
+		return "", false
+	}
+	program, _ = words[0].(string)
+	return program, r.isOurs(program)
+}

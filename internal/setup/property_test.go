@@ -1,0 +1,169 @@
+package setup
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/tailscale/hujson"
+	"pgregory.net/rapid"
+)
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // the command line can choose another
+	_ = flag.Set("rapid.nofailfile", "true")
+	os.Exit(m.Run())
+}
+
+func oneOf(t *rapid.T, choices ...string) string { return rapid.SampledFrom(choices).Draw(t, "") }
+
+// anyJSON draws settings with odd spacing, comments, repeated keys and trailing
+// commas. The keys that we write under have the types that the tools demand.
+func anyJSON(t *rapid.T) string {
+	comments := 0
+	gap := func() string {
+		comments++
+		return strings.ReplaceAll(oneOf(t, "", "", " ", "\n", "\n  ", "\n\t", "\n\n    ", " // c#.\n", " // c#.\n  ", "/* c#. */", "\n/* c#.\n*/ "), "#", fmt.Sprint(comments))
+	}
+	list := func(open, shut string, item func() string) string {
+		var items []string
+		for range rapid.IntRange(0, 3).Draw(t, "items") {
+			items = append(items, gap()+item()+gap())
+		}
+		if items == nil {
+			return open + gap() + shut
+		}
+		return open + strings.Join(items, ",") + oneOf(t, "", "", ","+gap()) + shut
+	}
+	pair := func(key, value string) string { return `"` + key + `"` + gap() + ":" + gap() + value }
+	scalar := func() string {
+		return oneOf(t, "null", "1.50e3", "12345678901234567890", `"\u00e9 é // <"`, "[]", `{"command":"observer hook codex Stop"}`, `{"hooks":[{"command":"say"}]}`)
+	}
+	servers := func() string {
+		return list("{", "}", func() string { return pair(oneOf(t, "db", "observer", "x/~y"), scalar()) })
+	}
+	root := list("{", "}", func() string {
+		switch key := oneOf(t, "hooks", "mcpServers", "servers", "mcp", "statusLine", "version", "theme"); key {
+		case "hooks":
+			return pair(key, list("{", "}", func() string { return pair(oneOf(t, "Start", "Stop", "Other"), list("[", "]", scalar)) }))
+		case "mcpServers", "servers":
+			return pair(key, servers())
+		case "mcp":
+			return pair(key, list("{", "}", func() string { return pair("servers", servers()) }))
+		default:
+			return pair(key, scalar())
+		}
+	})
+	return oneOf(t, gap()+root+gap(), root+"\n", root+" // end", "", "\n")
+}
+
+func anyTOML(t *rapid.T) string {
+	var text string
+	for _, part := range []string{
+		"# mine\n", "model   = 'x' # why\n", "limit = nan\n", "at = 2026-01-02T03:04:05Z\n", "\n",
+		"note = '''\n[mcp_servers.observer]\ncommand = \"x\"\n'''\n", "[mcp_servers]\n",
+		"[mcp_servers . \"db\"]\nargs = [\n  'a', # b\n]\n", "[[rules]]\n[[rules]]\nx = {y = 1}\n", "\n\n", "  # last\n",
+	} {
+		text += oneOf(t, "", part)
+	}
+	return oneOf(t, text, strings.TrimSuffix(text, "\n"))
+}
+
+func anySettings(t *rapid.T, isTOML bool) string {
+	draw := anyJSON
+	if isTOML {
+		draw = anyTOML
+	}
+	return oneOf(t, "", "\uFEFF") + strings.ReplaceAll(draw(t), "\n", oneOf(t, "\n", "\r\n"))
+}
+
+func TestUninstallGivesBackEveryByte(t *testing.T) {
+	in := newInstaller(t)
+	rapid.Check(t, func(t *rapid.T) {
+		target := rapid.SampledFrom(slices.DeleteFunc(in.targets(), func(t target) bool { return t.isInEditor })).Draw(t, "target")
+		original := anySettings(t, layouts[target.layout].isTOML)
+		write(t, target.path, original)
+		in.loadRecords()
+		run := func(apply func(*file) (Change, error)) Outcome {
+			change := in.edit(target, apply)
+			if change.Err != nil {
+				t.Fatal(change.Err)
+			}
+			return change.Outcome
+		}
+		run((*file).install)
+		installed := read(t, target.path)
+		if run((*file).install) != Unchanged || read(t, target.path) != installed {
+			t.Fatal("a second init changed the file")
+		}
+		in.Program = filepath.Join(in.Dir, oneOf(t, "a b", "it's", `$x"`, "é"), name)
+		run((*file).install)
+		run((*file).uninstall)
+		if got := read(t, target.path); got != original {
+			t.Fatalf("got %q, want %q", got, original)
+		}
+	})
+}
+
+// With no backup to fall back on, TOML still comes back exactly, and JSON with
+// all its values and comments.
+func TestRemovingOurEntriesKeepsTheRest(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		r := registration{
+			layout: layouts[oneOf(t, "claude-settings", "gemini", "openclaw", "opencode", "codex-config")],
+			tool:   "codex", events: []string{"Start", "Stop"}, program: filepath.Join(os.TempDir(), "my bin", name),
+		}
+		parse := func(text string) document {
+			d, err := r.parse([]byte(text))
+			if err != nil {
+				t.Fatalf("%v in %q", err, text)
+			}
+			return d
+		}
+		original := string(parse(anySettings(t, r.isTOML)).text())
+		d := parse(original)
+		taken, err := d.register()
+		if err != nil {
+			t.Fatal(err)
+		}
+		installed := string(d.text())
+		if d = parse(installed); len(d.entries())+len(taken) == 0 {
+			t.Fatalf("nothing was added: %q", installed)
+		}
+		if strings.Contains(original, "\r\n") && strings.Count(installed, "\n") != strings.Count(installed, "\r\n") {
+			t.Fatalf("mixed line ends: %q", installed)
+		}
+		if err := d.unregister(parse(original)); err != nil {
+			t.Fatal(err)
+		}
+		got, want := string(d.text()), original
+		if !r.isTOML {
+			if diff := cmp.Diff(meaning(t, want), meaning(t, got)); diff != "" {
+				t.Fatal(diff)
+			}
+			if isStandard(want) && (!isStandard(installed) || !isStandard(got)) {
+				t.Fatalf("no longer plain JSON: %q, then %q", installed, got)
+			}
+			got, want = strings.Join(strings.Fields(got), ""), strings.Join(strings.Fields(want), "")
+		}
+		if got != want {
+			t.Fatalf("got %q, want %q", got, want)
+		}
+	})
+}
+
+func isStandard(text string) bool { return json.Valid([]byte(strings.TrimPrefix(text, "\uFEFF"))) }
+
+func meaning(t *rapid.T, text string) string {
+	minimal, err := hujson.Minimize([]byte(strings.TrimPrefix(text, "\uFEFF") + "\n"))
+	if err != nil {
+		t.Fatalf("%v in %q", err, text)
+	}
+	return string(minimal)
+}

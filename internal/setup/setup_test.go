@@ -1,0 +1,113 @@
+package setup
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"observer/ingest"
+)
+
+func newInstaller(t *testing.T) *Installer {
+	env := ingest.Env{Home: t.TempDir(), Getenv: func(string) string { return "" }}
+	return &Installer{
+		Folders: env, Getenv: env.Getenv, Dir: env.InHome(".observer"), Program: env.InHome("bin/observer"),
+		Events: func(string) []string { return []string{"Start", "Stop"} },
+	}
+}
+
+type failer interface{ Fatal(...any) }
+
+func must(t failer, err error) {
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func write(t failer, path, text string) {
+	must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	must(t, os.WriteFile(path, []byte(text), 0o600))
+}
+
+func read(t failer, path string) string {
+	content, err := os.ReadFile(path)
+	must(t, err)
+	return string(content)
+}
+
+func TestAWriteByTheToolMeanwhileIsKept(t *testing.T) {
+	in := newInstaller(t)
+	in.loadRecords()
+	target := target{tool: "cursor", layout: "mcp", path: in.Folders.InHome("mcp.json")}
+	write(t, target.path, `{"n":1}`)
+	change := in.edit(target, func(f *file) (Change, error) {
+		write(t, target.path, `{"n":2}`)
+		return f.install()
+	})
+	if got := read(t, target.path); change.Outcome != Added || !strings.HasPrefix(got, `{"n":2,"mcpServers":`) {
+		t.Fatalf("%+v left %s", change, got)
+	}
+	in.Uninstall(nil)
+	if got := read(t, target.path); got != `{"n":2}` {
+		t.Errorf("uninstall left %s", got)
+	}
+}
+
+func TestLinksAndModesStayAndBackupsArePrivate(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no modes")
+	}
+	in := newInstaller(t)
+	dotfile, link := in.Folders.InHome("dotfiles/claude.json"), in.Folders.InHome(".claude.json")
+	write(t, dotfile, "{}")
+	must(t, os.Chmod(dotfile, 0o664))
+	must(t, os.Symlink(dotfile, link))
+	wantMode := func(path, want string) {
+		t.Helper()
+		info, err := os.Lstat(path)
+		must(t, err)
+		if got := info.Mode().String(); !strings.HasPrefix(got, want) {
+			t.Errorf("%s is %s, want %s", path, got, want)
+		}
+	}
+	in.Install(nil)
+	if !strings.Contains(read(t, dotfile), `"serve"`) {
+		t.Error("the file behind the link has no entry")
+	}
+	wantMode(in.backupPath(target{tool: "claude-code", path: link}, originalBackup), "-rw-------")
+	wantMode(in.Dir, "drwx------")
+	in.Uninstall(nil)
+	wantMode(link, "L")
+	wantMode(dotfile, "-rw-rw-r--")
+}
+
+func TestHooksFollowTheEvents(t *testing.T) {
+	in := newInstaller(t)
+	in.Install([]string{"gemini-cli"})
+	in.Events = func(string) []string { return []string{"Stop", "End"} }
+	in.Install(nil)
+	got := read(t, in.Folders.InHome(".gemini/settings.json"))
+	for event, want := range map[string]int{"Start": 0, "Stop": 2, "End": 2} { // as a key, and in its command
+		if strings.Count(got, event+`"`) != want {
+			t.Errorf("want %s %d times in %s", event, want, got)
+		}
+	}
+}
+
+func TestOnlyOurOwnCommandsAreOurs(t *testing.T) {
+	r := registration{program: "/opt/o-1.2"}
+	for line, want := range map[string]bool{
+		"/opt/o-1.2 statusline":               true,
+		"'/my bin/observer' statusline":       true,
+		"observer statusline":                 false,
+		"$HOME/observer statusline":           false,
+		"/bin/observer statusline | cut -c-9": false,
+		"/bin/observer-pro statusline":        false,
+	} {
+		if program, _ := splitCommand(line); r.isOurs(program) != want && runtime.GOOS != "windows" {
+			t.Errorf("%s: want %t", line, want)
+		}
+	}
+}

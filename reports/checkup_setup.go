@@ -1,0 +1,39 @@
+package reports
+
+import (
+	"context"
+	"fmt"
+
+	"observer/internal/setup"
+)
+
+// SetupCheck looks at the settings that observer is registered in. Reports need
+// none of them, so no finding is an error.
+func SetupCheck(inspect func() []setup.State) Check {
+	return Check{"setup", func(context.Context) ([]Verdict, error) {
+		states := inspect()
+		if len(states) == 0 {
+			return nil, nil
+		}
+		var findings []Verdict
+		for _, s := range states {
+			finding := Verdict{Severity: Warning, Tool: s.Tool,
+				Fix: fmt.Sprintf("Run `observer init %s`, or `observer uninstall %[1]s`.", s.Tool)}
+			switch {
+			case s.Err != nil:
+				finding.Message, finding.Fix = fmt.Sprintf("%s: %v.", s.Path, s.Err), "Correct the file."
+			case s.Gone != "":
+				finding.Message = fmt.Sprintf("%s runs %s, which is gone.", s.Path, s.Gone)
+			case s.HasDrifted:
+				finding.Message = s.Path + " has drifted: observer's entries were changed or removed since init."
+			case s.IsEdited:
+				finding.Severity, finding.Fix = Notice, "None is needed; uninstall will keep the changes."
+				finding.Message = s.Path + " has changed since init, and observer's entries are intact."
+			default:
+				continue
+			}
+			findings = append(findings, finding)
+		}
+		return orHealthy(findings, "entries intact in "+counted(int64(len(states)), "file")), nil
+	}}
+}
