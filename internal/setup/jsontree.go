@@ -158,9 +158,12 @@ func removeChild(parent, value *node) {
 		comments = slices.Concat(comments, last) // or a line comment would swallow the rest
 	}
 	*next = slices.Concat(comments, rest)
-	if i > 0 && i+1 == len(siblings) && value.AfterExtra == nil { // leave no trailing comma
-		previous := siblings[i-1].value
-		*next, previous.AfterExtra = slices.Concat(previous.AfterExtra, *next), nil
+	if i > 0 && i+1 == len(siblings) { // the last value has a comma if its AfterExtra is not nil
+		if previous := siblings[i-1].value; value.AfterExtra == nil {
+			*next, previous.AfterExtra = slices.Concat(previous.AfterExtra, *next), nil
+		} else if previous.AfterExtra == nil {
+			previous.AfterExtra = hujson.Extra{}
+		}
 	}
 	if len(siblings) == 1 && isBlank(*next) {
 		*next = nil
