@@ -68,8 +68,8 @@ func (s Source) History(ctx context.Context, doomed string) (h History, err erro
 }
 
 func (h History) String() string {
-	if h.First.IsZero() {
-		return "No history is stored."
+	if h.Sessions+h.Turns == 0 {
+		return "No session or turn is stored."
 	}
 	held := fmt.Sprintf("The store holds %s and %s, from %s to %s (UTC).", counted(h.Sessions, "session"), counted(h.Turns, "turn"), date(h.First), date(h.Last))
 	if h.OnlyHere == 0 {

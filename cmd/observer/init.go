@@ -139,7 +139,7 @@ func (a *app) listChanges(w io.Writer, changes []setup.Change, isPlan bool) {
 			outcome = outcomeWords[c.Outcome][1]
 		}
 		if len(c.Entries) > 0 && c.Outcome != setup.Restored && c.Outcome != setup.Deleted {
-			what = strings.Join(c.Entries, ", ") + " in " + what
+			what = strings.Join(c.Entries, ", ") + ": " + what
 		}
 		fmt.Fprintln(w, render.Printable(strings.TrimSpace(fmt.Sprintf("%-12s %s %s", c.Tool, outcome, what))))
 	}

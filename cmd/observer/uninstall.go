@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"observer/ingest/spool"
 	"observer/internal/setup"
 )
 
@@ -99,8 +100,11 @@ func (a *app) purge(ctx context.Context, dir string) error {
 	if err := a.store.Remove(ctx); err != nil {
 		return err
 	}
-	for _, name := range []string{"config.toml", "spool", setup.RecordFile, setup.BackupFolder} {
-		if err := os.RemoveAll(filepath.Join(dir, name)); err != nil {
+	for _, path := range []string{
+		filepath.Join(dir, "config.toml"), filepath.Join(dir, setup.RecordFile), filepath.Join(dir, setup.BackupFolder),
+		string(spool.In(a.env.Home)), dayCostPath(a.env.Home), refresher(a.env.Home).Lock,
+	} {
+		if err := os.RemoveAll(path); err != nil {
 			return err
 		}
 	}

@@ -13,24 +13,28 @@ import (
 // A jsonDocument may have comments and trailing commas.
 type jsonDocument struct {
 	registration
-	source source
-	style  style
-	root   node
+	source  source
+	style   style
+	root    node
+	padding []byte // ends the last line, as the parser wants of a comment
 }
 
 func parseJSON(r registration, s source) (document, error) {
 	if isBlank(s.body) {
 		s.body = []byte("{}" + s.newline)
 	}
-	// The parser wants a comment on the last line to be ended.
-	root, err := hujson.Parse(slices.Concat(s.body, []byte("\n")))
+	var padding []byte
+	if !bytes.HasSuffix(s.body, []byte("\n")) {
+		padding = []byte("\n")
+	}
+	root, err := hujson.Parse(slices.Concat(s.body, padding))
 	if err != nil {
 		return nil, fmt.Errorf("not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
 	}
 	if root.Value.Kind() != '{' {
 		return nil, errors.New("not a JSON object")
 	}
-	d := &jsonDocument{registration: r, source: s, style: style{s.newline, "  "}, root: root}
+	d := &jsonDocument{registration: r, source: s, style: style{s.newline, "  "}, root: root, padding: padding}
 	if members := children(&root); len(members) > 0 {
 		_, last := splitLastLine(members[0].head.BeforeExtra)
 		d.style.indent = strings.Trim(string(last), "\r\n")
@@ -39,7 +43,7 @@ func parseJSON(r registration, s source) (document, error) {
 }
 
 func (d *jsonDocument) text() []byte {
-	return d.source.withMark(bytes.TrimSuffix(d.root.Pack(), []byte("\n")))
+	return d.source.withMark(bytes.TrimSuffix(d.root.Pack(), d.padding))
 }
 
 func (d *jsonDocument) isEmpty() bool {

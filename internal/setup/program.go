@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/shell"
@@ -66,8 +65,11 @@ type registration struct {
 
 // isOurs reports whether program is one that init would have written.
 func (r registration) isOurs(program string) bool {
-	return filepath.IsAbs(program) &&
-		(strings.TrimSuffix(filepath.Base(program), ".exe") == name || slices.Contains([]string{r.program, r.former}, program))
+	return r.isKnown(program) || filepath.IsAbs(program) && strings.TrimSuffix(filepath.Base(program), ".exe") == name
+}
+
+func (r registration) isKnown(program string) bool {
+	return program != "" && (program == r.program || program == r.former)
 }
 
 // isOurServer reports whether a decoded MCP entry runs observer, and from where.
@@ -83,5 +85,6 @@ func (r registration) isOurServer(server any) (program string, ok bool) {
 		return "", false
 	}
 	program, _ = words[0].(string)
-	return program, r.isOurs(program)
+	// Another program of our name may well have a `serve`, so one that is still there is left alone.
+	return program, r.isKnown(program) || r.isOurs(program) && !exists(program)
 }

@@ -83,6 +83,19 @@ func TestLinksAndModesStayAndBackupsArePrivate(t *testing.T) {
 	wantMode(dotfile, "-rw-rw-r--")
 }
 
+func TestAnotherProgramOfOurNameKeepsItsServer(t *testing.T) {
+	in := newInstaller(t)
+	other, path := in.Folders.InHome("telescope/observer"), in.Folders.InHome(".copilot/mcp-config.json")
+	settings := `{"mcpServers": {"observer": {"command": ` + quoted(other) + `, "args": ["serve"]}}}`
+	write(t, other, "")
+	write(t, path, settings)
+	changes := in.Install(nil)
+	in.Uninstall(nil)
+	if got := read(t, path); got != settings || len(changes) != 1 || len(changes[0].Taken) != 1 {
+		t.Errorf("%+v left %s", changes, got)
+	}
+}
+
 func TestHooksFollowTheEvents(t *testing.T) {
 	in := newInstaller(t)
 	in.Install([]string{"gemini-cli"})
