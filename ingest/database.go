@@ -175,25 +175,13 @@ func readOnlyURI(path string) (uri string, locks bool) {
 		query, locks = query+"&readonly_shm=1", true
 	case hasLog: // nobody has it open; exclusive mode keeps the index in memory, and this VFS takes no lock
 		query += "&_locking_mode=exclusive&vfs=" + locklessVFS
-	case usesWriteAheadLog(path): // nobody has it open
-		query += "&immutable=1"
-	default:
+	case exists(path + "-journal"): // a write is under way, and must be waited for
 		locks = true
+	default: // nobody is writing, and a lock would stop the owner from starting to
+		query += "&immutable=1"
 	}
 	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query}
 	return location.String(), locks
-}
-
-func usesWriteAheadLog(path string) bool {
-	const versionOffset, walVersion = 18, 2
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	var version [1]byte
-	_, err = file.ReadAt(version[:], versionOffset)
-	return err == nil && version[0] == walVersion
 }
 
 // withWriteAheadLog makes a database's stamp change when only its log does.

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -45,12 +46,19 @@ type memory struct {
 	Calls []openCall `json:",omitempty"`
 }
 
-// Time returns the current record's time, given as RFC 3339 text. A record
-// with none is dated like the one before it.
+// Time returns the current record's time, given as ISO 8601 text; with no zone it
+// is UTC. A record with no time that can be right is dated like the one before it.
 func (r *Recorder) Time(text []byte) time.Time {
 	var t time.Time
-	if len(text) > 0 && t.UnmarshalText(text) == nil {
-		r.Clock = t.UTC()
+	if len(text) > 0 && t.UnmarshalText(text) != nil {
+		for _, layout := range []string{"2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07:00", "2006-01-02T15:04:05"} {
+			if parsed, err := time.Parse(layout, strings.Replace(string(text), " ", "T", 1)); err == nil {
+				t = parsed
+			}
+		}
+	}
+	if t = t.UTC(); t.Unix() > 0 && t.Year() <= 9999 {
+		r.Clock = t
 	}
 	return r.Clock
 }

@@ -92,7 +92,10 @@ func (s *Snapshot) Adhoc(ctx context.Context, query string) (*Stream, error) {
 			return nil, fmt.Errorf("view %s: %w", view.name, err)
 		}
 	}
-	stream, err := s.stream(ctx, time.UTC, "from query(?)", query)
+	if _, err := s.conn.ExecContext(ctx, "set variable query = ?", query); err != nil {
+		return nil, err
+	}
+	stream, err := s.stream(ctx, time.UTC, "from query(getvariable('query'))")
 	if err != nil {
 		// DuckDB goes on to quote the statement, which is ours and not the user's.
 		message, _, _ := strings.Cut(err.Error(), "\n\nLINE ")
@@ -101,9 +104,9 @@ func (s *Snapshot) Adhoc(ctx context.Context, query string) (*Stream, error) {
 	return stream, nil
 }
 
-func (s *Snapshot) stream(ctx context.Context, zone *time.Location, query string, args ...any) (*Stream, error) {
+func (s *Snapshot) stream(ctx context.Context, zone *time.Location, query string) (*Stream, error) {
 	stream := &Stream{store: s.store, table: fmt.Sprintf("stream_%d", streamCount.Add(1)), zone: zone}
-	if _, err := s.conn.ExecContext(ctx, "create temp table "+stream.table+" as "+query, args...); err != nil {
+	if _, err := s.conn.ExecContext(ctx, "create temp table "+stream.table+" as "+query); err != nil {
 		return nil, err
 	}
 	rows, err := s.conn.QueryContext(ctx, "from "+stream.table+" limit 0")

@@ -86,7 +86,13 @@ func (c *Cost) Tables() []table.Table {
 	if showProject {
 		columns = append(columns, table.Column{Name: "project", Title: "Project", Kind: table.Path, Spare: 2})
 	}
-	columns = append(columns, usageColumns...)
+	for i, total := range c.usageCells(c.Total, "") {
+		column := usageColumns[i]
+		if total == int64(0) {
+			column.Spare += len(usageColumns) // a column of zeros is the first to go
+		}
+		columns = append(columns, column)
+	}
 
 	total := slices.Repeat([]any{""}, len(columns)-len(usageColumns))
 	total[0] = "Total"

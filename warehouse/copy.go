@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -35,8 +36,8 @@ func writeCopy(ctx context.Context, conn *sql.Conn, path string) error {
 	return errors.Join(err, detachErr)
 }
 
-// removeDraft removes the database at path, if there is one.
-func removeDraft(path string) error {
+// removeDatabase removes the database at path, if there is one.
+func removeDatabase(path string) error {
 	for _, name := range []string{path, path + ".wal"} {
 		if err := os.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
@@ -73,15 +74,18 @@ func (s *Store) Backup(ctx context.Context, path string, replace bool) (size int
 // companionSuffixes name the files that are kept beside the store.
 var companionSuffixes = []string{".wal", ".lock", ".gate", ".scan", ".lock-holder", ".scan-holder", ".new", ".new.wal"}
 
-func (s *Store) checkDestination(path string, replace bool) error {
-	isOurs := sameFile(path, s.path)
-	for _, suffix := range companionSuffixes {
+// Owns reports whether path is the store, or one of the files that it keeps beside it.
+func (s *Store) Owns(path string) bool {
+	return sameFile(path, s.path) || slices.ContainsFunc(companionSuffixes, func(suffix string) bool {
 		stem, ok := strings.CutSuffix(path, suffix)
-		isOurs = isOurs || ok && sameFile(stem, s.path) || sameFile(path, s.path+suffix)
-	}
+		return ok && sameFile(stem, s.path) || sameFile(path, s.path+suffix)
+	})
+}
+
+func (s *Store) checkDestination(path string, replace bool) error {
 	_, walErr := os.Lstat(path + ".wal")
 	switch info, err := os.Lstat(path); {
-	case isOurs:
+	case s.Owns(path):
 		return errors.New("that is one of the store's own files")
 	case walErr == nil:
 		return fmt.Errorf("%s.wal is there, and DuckDB would replay it into the copy", path)

@@ -25,7 +25,7 @@ func migrations() []string {
 // Attaching for writing can change a file, so it is looked at read-only first.
 func (s *Store) prepare(ctx context.Context, conn *sql.Conn) error {
 	if s.absent() {
-		if err := s.create(ctx, conn); err != nil {
+		if err := errors.Join(s.stopLingering(), s.create(ctx, conn)); err != nil {
 			return err
 		}
 	}
@@ -59,10 +59,8 @@ func (s *Store) create(ctx context.Context, conn *sql.Conn) error {
 	}
 	draft := s.path + ".new"
 	// A write-ahead log left by a store that was deleted must not be replayed into this one.
-	for _, leftover := range []string{draft, draft + ".wal", s.path + ".wal"} {
-		if err := os.Remove(leftover); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
+	if err := errors.Join(removeDatabase(draft), removeDatabase(s.path)); err != nil {
+		return err
 	}
 	if err := s.attach(ctx, conn, draft, writing); err != nil {
 		return err

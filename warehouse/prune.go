@@ -134,10 +134,10 @@ func (s *Store) rewrite(ctx context.Context, conn *sql.Conn) error {
 		return err
 	}
 	draft := path + ".new"
-	if err := removeDraft(draft); err != nil { // of a prune that was killed
+	if err := removeDatabase(draft); err != nil { // of a prune that was killed
 		return err
 	}
-	defer removeDraft(draft) //nolint:errcheck // it is there only after an error, which says more
+	defer removeDatabase(draft) //nolint:errcheck // it is there only after an error, which says more
 
 	// The old file's write-ahead log must be gone before the new file has its name.
 	if _, err := conn.ExecContext(ctx, "checkpoint store"); err != nil {

@@ -100,7 +100,7 @@ const lingerTime = 40 * time.Millisecond
 // sure that the file is ours and up to date, and calls use with it attached.
 func (s *Store) acquire(ctx context.Context, mode access, use func(*hold) error) error {
 	return s.withEngine(ctx, func(conn *sql.Conn) error {
-		if !s.verified {
+		if !s.verified || s.absent() { // a long-running process outlives a store that is moved aside
 			if err := s.prepare(ctx, conn); err != nil {
 				return err
 			}

@@ -71,8 +71,8 @@ func runExport(ctx context.Context, a *app, opts *exportOptions, format string) 
 	if err != nil {
 		return err
 	}
-	if sameFile(opts.out, a.store.Path()) {
-		return usageErrorf("--out: %s is the store itself", opts.out)
+	if a.store.Owns(opts.out) {
+		return usageErrorf("--out: %s is one of the store's own files", opts.out)
 	}
 	write, total, err := a.prepareExport(ctx, source, selection, format, opts.table)
 	if err != nil {
@@ -111,10 +111,4 @@ func unusedName(stem, extension string) string {
 		}
 		name = fmt.Sprintf("%s-%d%s", stem, n, extension)
 	}
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }

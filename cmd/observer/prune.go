@@ -34,7 +34,7 @@ costs, counts and file paths stay. Logs and backups are not touched.`,
 }
 
 func runPrune(ctx context.Context, a *app, opts *pruneOptions) error {
-	source, err := a.source(ctx, true)
+	source, err := a.source(ctx, false)
 	if err != nil {
 		return err
 	}

@@ -110,25 +110,6 @@ func parseDate(flag, text string) (time.Time, error) {
 	return time.Time{}, fmt.Errorf("%s: %q is not a date with the year first, such as 2026-12-31", flag, text)
 }
 
-func loadZone(flag, tz string) (*time.Location, error) {
-	source, name := "--timezone", flag
-	if flag == "" {
-		source, name = "TZ", strings.TrimPrefix(tz, ":")
-	}
-	if name == "" || filepath.IsAbs(name) && flag == "" {
-		// The system's zone has no name of its own, but its file usually does.
-		target, _ := filepath.EvalSymlinks(cmp.Or(name, "/etc/localtime"))
-		if _, name, _ = strings.Cut(target, "zoneinfo/"); name == "" {
-			return time.Local, nil
-		}
-	}
-	zone, err := time.LoadLocation(name)
-	if err != nil {
-		return nil, fmt.Errorf("%s: there is no time zone %q; use a name such as Europe/Paris or UTC", source, name)
-	}
-	return zone, nil
-}
-
 // projectNamed turns a path, such as ".", into the root that its project is known by.
 func (a *app) projectNamed(name string) string {
 	if !strings.HasPrefix(name, ".") && !filepath.IsAbs(name) {

@@ -27,8 +27,8 @@ func newSQLCommand(a *app) *cobra.Command {
 It cannot change the store, or reach any other file or the network.
 Times are UTC; the day column is the date in your zone.`,
 		Example: `  observer sql "describe turns"
-  observer sql "select day, sum(cost_usd) as cost_usd from turns group by day order by day"
-  observer sql "select target, count(*) as reads from actions where kind = 'read' group by 1 order by 2 desc limit 10"
+  observer sql "select day, sum(cost_usd) from turns group by day order by day"
+  observer sql "select target, count(*) from actions where kind = 'read' group by 1"
   observer sql "select * from sessions" --format arrow > sessions.arrow`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return runSQL(cmd.Context(), a, &opts, args[0]) },

@@ -37,7 +37,7 @@ func runStatus(ctx context.Context, a *app, opts *statusOptions) error {
 	if err != nil {
 		return err
 	}
-	if status.Counts.Sessions == 0 {
+	if status.Counts.Sessions == 0 && status.Counts.Turns == 0 {
 		a.explainEmpty(status.Period)
 	}
 	return a.show(opts.format, status)

@@ -78,3 +78,30 @@ func argumentAt(s string, i int) span {
 	}
 	return span{start, wordBreaks.find(s, start)}
 }
+
+// matchSpacedPassword matches the word after "password" in a .netrc entry, and in a
+// sentence such as "the password is hunter2" if it mixes letters and digits.
+func matchSpacedPassword(s string, trigger span) span {
+	start := trigger.end
+	if strings.HasPrefix(s[start:], "is ") {
+		start += len("is ")
+	}
+	const minLength = 6
+	secret := argumentAt(near(s, start), start)
+	word := s[secret.start:max(secret.start, secret.end)]
+	inNetrc := endsNetrcEntry(s[max(0, trigger.start-maxLookaround):trigger.start])
+	if inNetrc || len(word) >= minLength && digit.occursIn(word) && letters.occursIn(word) && !strings.ContainsAny(word, "[]()") {
+		return argumentAt(s, start)
+	}
+	return span{}
+}
+
+// endsNetrcEntry reports whether s ends in "machine HOST login NAME".
+func endsNetrcEntry(s string) bool {
+	i := strings.LastIndex(s, "machine ")
+	if i < 0 {
+		return false
+	}
+	words := strings.Fields(s[i:])
+	return len(words) == 4 && words[2] == "login"
+}

@@ -98,6 +98,7 @@ func rules() []rule {
 
 		// Values known by a word in their name.
 		named("password", password),
+		{"password ", matchSpacedPassword},
 		named("passwd", password),
 		named("passphrase", password),
 		named("_pass", password),

@@ -263,3 +263,16 @@ func BenchmarkExcerpt(b *testing.B) {
 		}
 	}
 }
+
+func TestPasswordAfterASpace(t *testing.T) {
+	for text, want := range map[string]string{
+		"machine example.com\n  login bob\n  password swordfish\n": "machine example.com\n  login bob\n  password [REDACTED]\n",
+		"my password is hunter22 for now":                          "my password is [REDACTED] for now",
+		"the password is required":                                 "the password is required",
+		"func open(password []byte32)":                             "func open(password []byte32)",
+	} {
+		if got := String(text); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

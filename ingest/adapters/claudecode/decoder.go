@@ -31,6 +31,9 @@ type decoder struct {
 
 	Turn      event.Turn // the latest, whose blocks may still be arriving
 	CallModel string     // of the model_call that awaits its answer
+
+	Elapsed int64     // the milliseconds that the session had run for at its last cost-state
+	Resumed time.Time // of the first record since then
 }
 
 func newDecoder(path string) ingest.Decoder {
@@ -48,6 +51,9 @@ func (d *decoder) Decode(line *fastjson.Value, out *ingest.Recorder) error {
 	at := out.Time(record.timestamp)
 	if d.Opened.IsZero() && record.timestamp != nil {
 		d.Opened = at
+	}
+	if d.Resumed.IsZero() && record.timestamp != nil {
+		d.Resumed = at
 	}
 	switch string(record.kind) {
 	case "assistant":
@@ -159,7 +165,7 @@ func (d *decoder) user(record *record, at time.Time, out *ingest.Recorder) {
 		d.Copying = string(record.session)
 	}
 	origin := d.enter(record, at, out)
-	out.Message(event.Message{Origin: origin, ID: momentID(origin), Role: role}, text)
+	out.Message(event.Message{Origin: origin, ID: d.recordID(origin), Role: role}, text)
 }
 
 // injected reports whether a user record's text was written by Claude Code itself.
@@ -181,7 +187,7 @@ func (d *decoder) system(record *record, origin event.Origin, out *ingest.Record
 		tokens := ingest.Count(record.Value, "compactMetadata", "preTokens")
 		out.Marker(event.Marker{
 			Origin: origin,
-			ID:     momentID(origin) + strconv.FormatInt(tokens, 10),
+			ID:     d.recordID(origin) + strconv.FormatInt(tokens, 10),
 			Kind:   event.Compaction,
 			Label:  ingest.String(record.Value, "compactMetadata", "trigger"),
 			Tokens: tokens,
@@ -190,7 +196,7 @@ func (d *decoder) system(record *record, origin event.Origin, out *ingest.Record
 		failure := record.Get("error")
 		out.Marker(event.Marker{
 			Origin: origin,
-			ID:     momentID(origin),
+			ID:     d.recordID(origin),
 			Kind:   event.APIError,
 			Label:  statusLabel(ingest.Count(failure, "status")),
 			Detail: cmp.Or(ingest.String(failure, "formatted"), ingest.String(failure, "message")),
@@ -205,15 +211,19 @@ func (d *decoder) attachment(record *record, origin event.Origin, out *ingest.Re
 		d.modelCall(attachment, origin, out)
 	case "queued_command": // typed while the model was working
 		if text := ingest.Text(attachment.Get("prompt")); !injected(text) {
-			out.Message(event.Message{Origin: origin, ID: momentID(origin), Role: event.Prompt}, text)
+			out.Message(event.Message{Origin: origin, ID: d.recordID(origin), Role: event.Prompt}, text)
 		}
 	}
 }
 
-// momentID identifies a record by its time and thread, which copies keep. Its
-// uuid will not do: 2.0 appends old records again under new ones.
-func momentID(origin event.Origin) string {
-	return "claude-code " + strconv.FormatInt(origin.At.UnixMilli(), 10) + " " + origin.Agent
+// recordID identifies the current record by what its copies keep. Before 2.1 that
+// is only its time and thread: old records are appended again under new uuids.
+func (d *decoder) recordID(origin event.Origin) string {
+	id := "claude-code " + strconv.FormatInt(origin.At.UnixMilli(), 10) + " " + origin.Agent
+	if version := d.record.version; bytes.HasPrefix(version, []byte("1.")) || bytes.HasPrefix(version, []byte("2.0.")) {
+		return id
+	}
+	return id + cmp.Or(ingest.String(d.record.Value, "forkedFrom", "messageUuid"), ingest.String(d.record.Value, "uuid"))
 }
 
 func statusLabel(httpStatus int64) string {

@@ -23,7 +23,7 @@ func (d *decoder) assistant(record *record, origin event.Origin, out *ingest.Rec
 			_, _ = fmt.Sscanf(text, "API Error: %d", &status) // 2.0 gives it only here, if at all
 			out.Marker(event.Marker{
 				Origin: origin,
-				ID:     momentID(origin),
+				ID:     d.recordID(origin),
 				Kind:   event.APIError,
 				Label:  cmp.Or(statusLabel(status), ingest.String(record.Value, "error")),
 				Detail: text,
@@ -59,7 +59,7 @@ func (d *decoder) response(record *record, origin event.Origin, out *ingest.Reco
 	if id := message.GetStringBytes("id"); len(id) > 0 {
 		ingest.Update(&turn.ResponseID, id)
 	} else {
-		turn.ResponseID = cmp.Or(string(record.request), ingest.String(record.Value, "uuid"), momentID(origin))
+		turn.ResponseID = cmp.Or(string(record.request), ingest.String(record.Value, "uuid"), d.recordID(origin))
 	}
 	if requested := billedName(string(record.requestModel)); requested != turn.Model {
 		turn.BilledAs = requested
@@ -71,8 +71,11 @@ func (d *decoder) response(record *record, origin event.Origin, out *ingest.Reco
 	case sameResponse && turn.Prompt() == 0: // a gateway's block with no counts, or only the output
 		turn.ID = d.Turn.ID
 	case len(record.request) == 0:
-		// Some relays give every response the same id; their prompts differ.
-		turn.ID = fmt.Sprint(turn.ResponseID, " ", turn.Input, turn.CacheRead, turn.CacheWrite5m+turn.CacheWrite1h)
+		// Some relays give every response the same id; their prompts differ, or their days.
+		call := fmt.Sprint(turn.ResponseID, " ", turn.Input, turn.CacheRead, turn.CacheWrite5m+turn.CacheWrite1h, " ")
+		if turn.ID = call + origin.At.Format(time.DateOnly); strings.HasPrefix(d.Turn.ID, call) && origin.At.Sub(d.Turn.At) < time.Hour {
+			turn.ID = d.Turn.ID // also across midnight
+		}
 	}
 	switch {
 	case turn.ID == d.Turn.ID:
@@ -154,7 +157,7 @@ func (d *decoder) modelCall(call *fastjson.Value, origin event.Origin, out *inge
 	ingest.Update(&d.CallModel, call.GetStringBytes("sent", "model"))
 	turn, _ := readUsage(call.Get("came", "usage"))
 	turn.Origin, turn.Model, turn.Purpose = origin, d.CallModel, event.ForHelper
-	turn.ID = cmp.Or(ingest.String(call, "came", "requestId"), momentID(origin))
+	turn.ID = cmp.Or(ingest.String(call, "came", "requestId"), d.recordID(origin))
 	if string(call.GetStringBytes("source")) == "compact" {
 		turn.Purpose = event.ForCompaction
 	}
@@ -173,10 +176,15 @@ func (d *decoder) costState(record *record, origin event.Origin, out *ingest.Rec
 	if !d.Fork.CopiedTo.IsZero() {
 		reading.Fork = d.Fork
 	}
-	// The elapsed time leaves out the pauses between resumes, so this is never too late.
-	if ended := time.UnixMilli(record.GetInt64("startTime") + elapsed).UTC(); ended.After(origin.At) && ended.Year() < 10000 {
+	// The elapsed time leaves out the pauses between resumes.
+	ended := time.UnixMilli(record.GetInt64("startTime") + elapsed).UTC()
+	if d.Elapsed > 0 {
+		ended = time.UnixMilli(d.Resumed.UnixMilli() + elapsed - d.Elapsed).UTC()
+	}
+	if ended.After(origin.At) && ended.Year() < 10000 {
 		reading.TakenAt = ended
 	}
+	d.Elapsed, d.Resumed = elapsed, time.Time{}
 
 	var bills []event.Bill
 	index := make(map[string]int) // a model has a second line for its [1m] variant
