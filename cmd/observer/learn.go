@@ -1,7 +1,75 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
 
-func newLearnCommand(*app) *cobra.Command {
-	return &cobra.Command{Use: "learn", Hidden: true} // not built yet
+	"github.com/spf13/cobra"
+)
+
+type learnOptions struct {
+	suggestOptions
+	format      format
+	minFailures int64
+	apply       bool
+}
+
+func newLearnCommand(a *app) *cobra.Command {
+	var opts learnOptions
+	cmd := &cobra.Command{
+		Use:   "learn",
+		Short: "Show commands that agents get wrong, and what works",
+		Long: `Learn finds commands that failed and were followed by a related one that worked:
+python and then python3, npm test and then pnpm test, a missing flag or cd. It
+leaves out tests that went from red to green, and what later history contradicts.
+
+With --apply it also updates the block of "observer suggest" in this project.`,
+		Example: `  observer learn
+  observer learn --days 90 --min-failures 2
+  observer learn --apply`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runLearn(cmd.Context(), a, &opts) },
+	}
+	opts.register(cmd, defaultDays)
+	opts.registerFiles(cmd)
+	opts.format.register(cmd, reportFormats...)
+	cmd.Flags().Int64Var(&opts.minFailures, "min-failures", 1, "list only corrections made `N` times or more")
+	cmd.Flags().BoolVar(&opts.apply, "apply", false, "write the well-evidenced ones to the project's instruction file")
+	return cmd
+}
+
+func runLearn(ctx context.Context, a *app, opts *learnOptions) error {
+	if opts.minFailures < 1 {
+		return usageErrorf("--min-failures must be at least 1")
+	}
+	if opts.apply { // on the same history as suggest, or each would undo the other's block
+		opts.project = cmp.Or(opts.project, ".")
+		if !opts.cmd.Flags().Changed("days") {
+			opts.days = allHistory
+		}
+	}
+	source, selection, err := a.begin(ctx, &opts.reportOptions)
+	if err != nil {
+		return err
+	}
+	lessons, err := source.Learn(ctx, selection, opts.minFailures)
+	if err != nil {
+		return err
+	}
+	switch {
+	case lessons.Period.HistoryFrom == "":
+		a.explainEmpty(lessons.Period)
+	case len(lessons.Corrections) == 0:
+		a.notef("No corrections, %s: no failed command was lastingly replaced by a related one. Usage goes back to %s.", lessons.Period, lessons.Period.HistoryFrom)
+	}
+	if len(lessons.Corrections) > 0 || opts.format.name != "table" {
+		if err := a.show(opts.format, lessons); err != nil {
+			return err
+		}
+	}
+	if !opts.apply {
+		return nil
+	}
+	opts.noScan = true
+	return runSuggest(ctx, a, &opts.suggestOptions)
 }

@@ -1,7 +1,54 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
 
-func newPatternsCommand(*app) *cobra.Command {
-	return &cobra.Command{Use: "patterns", Hidden: true} // not built yet
+	"github.com/spf13/cobra"
+)
+
+type patternsOptions struct {
+	reportOptions
+	format format
+	limit  int
+}
+
+func newPatternsCommand(a *app) *cobra.Command {
+	var opts patternsOptions
+	cmd := &cobra.Command{
+		Use:   "patterns",
+		Short: "Show the files and commands that recur in each project",
+		Long: `Patterns lists, for each project, its hot files, files that change together,
+common commands, the tests run after an edit, the files that sessions read first,
+and files that several tools use. Recent work ranks higher.`,
+		Example: `  observer patterns --project .
+  observer patterns --days 90 --limit 20 --json`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runPatterns(cmd.Context(), a, &opts) },
+	}
+	opts.register(cmd, defaultDays)
+	opts.format.register(cmd, reportFormats...)
+	cmd.Flags().IntVar(&opts.limit, "limit", 5, "list `N` of each kind for each project")
+	return cmd
+}
+
+func runPatterns(ctx context.Context, a *app, opts *patternsOptions) error {
+	if opts.limit < 1 {
+		return usageErrorf("--limit must be at least 1")
+	}
+	source, selection, err := a.begin(ctx, &opts.reportOptions)
+	if err != nil {
+		return err
+	}
+	patterns, err := source.Patterns(ctx, selection, opts.limit)
+	if err != nil {
+		return err
+	}
+	if len(patterns.Projects) == 0 {
+		a.notef("No file or command recurs.")
+		a.explainEmpty(patterns.Period)
+		if opts.format.name == "table" {
+			return nil
+		}
+	}
+	return a.show(opts.format, patterns)
 }

@@ -1,7 +1,168 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
-func newSuggestCommand(*app) *cobra.Command {
-	return &cobra.Command{Use: "suggest", Hidden: true} // not built yet
+	"github.com/spf13/cobra"
+
+	"observer/internal/gitroot"
+	"observer/reports/habit"
+	"observer/reports/suggest"
+)
+
+type suggestOptions struct {
+	reportOptions
+	files          suggest.Options
+	dryRun, remove bool
+}
+
+func newSuggestCommand(a *app) *cobra.Command {
+	var opts suggestOptions
+	cmd := &cobra.Command{
+		Use:   "suggest",
+		Short: "Write what agents keep relearning into CLAUDE.md",
+		Long: `Suggest writes one short marked block into this project's CLAUDE.md, from every
+tool's history of it: the commands that work, the ones that do not, and the files
+that matter. It keeps only what is well evidenced, still true of the working tree
+and not in the file already. The rest of the file stays as it is, byte for byte.`,
+		Example: `  observer suggest
+  observer suggest --dry-run
+  observer suggest --target all --project ~/work/shop
+  observer suggest --remove`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runSuggest(cmd.Context(), a, &opts) },
+	}
+	opts.register(cmd, allHistory)
+	opts.registerFiles(cmd)
+	flags := cmd.Flags()
+	flags.Lookup("project").Usage = "the project, by `PATH` or name (default the one you are in)"
+	flags.BoolVar(&opts.dryRun, "dry-run", false, "show the change as a diff, and write nothing")
+	flags.BoolVar(&opts.remove, "remove", false, "take the block out again")
+	flags.Bool("apply", false, "write the block, as is the default")
+	return cmd
+}
+
+// registerFiles adds the flags that say where the block goes.
+func (o *suggestOptions) registerFiles(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.files.Target, "target", "claude", "the `FILE` to write: claude (CLAUDE.md), agents (AGENTS.md), cursor (.cursorrules) or all")
+	cmd.Flags().BoolVar(&o.files.FollowLinks, "follow-links", false, "write through a symlink that leads out of the project")
+	completeWith(cmd, "target", suggest.Targets)
+}
+
+func runSuggest(ctx context.Context, a *app, opts *suggestOptions) error {
+	if !slices.Contains(suggest.Targets, opts.files.Target) {
+		return usageErrorf("--target: choose from %s", strings.Join(suggest.Targets, ", "))
+	}
+	history, err := a.findProject(ctx, opts)
+	if err != nil {
+		return err
+	}
+	var edits []suggest.Edit
+	if opts.remove {
+		edits, err = suggest.Remove(opts.files)
+	} else {
+		edits, err = suggest.Update(opts.files, history)
+	}
+	if err != nil {
+		return err
+	}
+	for _, edit := range edits {
+		if opts.dryRun {
+			_, err = a.stdout.Write(edit.Diff())
+		} else {
+			err = edit.Apply()
+		}
+		if err != nil {
+			return err
+		}
+		a.notef("%s: %s", edit.Path, describeEdit(edit, opts, history.Sessions()))
+	}
+	return nil
+}
+
+// findProject sets the working tree to edit, and returns its project's history.
+func (a *app) findProject(ctx context.Context, opts *suggestOptions) (*habit.History, error) {
+	if err := a.configure(); err != nil {
+		return nil, err
+	}
+	name := cmp.Or(opts.project, ".")
+	info, err := os.Stat(name)
+	// A bare name is first of all a project's, since a package is often named after its project.
+	isPath := err == nil && info.IsDir() && (strings.HasPrefix(name, ".") || filepath.IsAbs(name))
+	if opts.project = name; isPath {
+		if opts.files.Dir, err = workingTree(name, a.env.Home); err != nil || opts.remove {
+			return habit.NewHistory(name, nil), err
+		}
+	}
+	source, selection, err := a.begin(ctx, &opts.reportOptions)
+	if err != nil {
+		return nil, err
+	}
+	histories, err := source.Histories(ctx, selection)
+	if resolved, _ := filepath.EvalSymlinks(selection.Project); err == nil && len(histories) == 0 && isPath && resolved != "" && resolved != selection.Project {
+		selection.Project = resolved // most tools log the real path
+		histories, err = source.Histories(ctx, selection)
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case isPath:
+		return append(histories, habit.NewHistory(selection.Project, nil))[0], nil
+	case len(histories) == 0:
+		return nil, fmt.Errorf("no project with history is named %s; give its path, or see `observer cost --group-by project`", name)
+	case len(histories) > 1:
+		return nil, usageErrorf("--project: %s could be %s or %s; give its path", name, histories[0].Project, histories[1].Project)
+	}
+	opts.files.Dir = histories[0].Project
+	if info, err := os.Stat(opts.files.Dir); err != nil || !info.IsDir() || !filepath.IsAbs(opts.files.Dir) {
+		return nil, fmt.Errorf("the project's folder %s is not there; `observer patterns` shows its history without it", opts.files.Dir)
+	}
+	return histories[0], nil
+}
+
+// workingTree returns the top of the checkout that holds folder, or else folder.
+func workingTree(folder, home string) (string, error) {
+	folder, err := filepath.Abs(folder)
+	if _, inRepo := gitroot.Find(folder, home); err != nil || !inRepo {
+		return folder, err
+	}
+	for dir := folder; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir, nil
+		}
+	}
+	return folder, nil
+}
+
+func describeEdit(edit suggest.Edit, opts *suggestOptions, sessions int) string {
+	wrote, removed := "wrote", "removed"
+	if opts.dryRun {
+		wrote, removed = "would write", "would remove"
+	}
+	outcome := "nothing to write"
+	if edit.Changes() {
+		outcome = removed + " the block"
+	}
+	switch {
+	case edit.Lines > 0 && edit.Changes():
+		return fmt.Sprintf("%s a block of %d lines, from %s.", wrote, edit.Lines, plural(sessions, "session"))
+	case edit.Lines > 0:
+		return "the block is up to date."
+	case opts.remove && edit.Changes():
+		return outcome + "."
+	case opts.remove:
+		return "there is no block to remove."
+	case sessions == 0:
+		return outcome + ": no session has worked in this project. `observer cost --group-by project` lists the projects."
+	case edit.Omitted == suggest.Omitted{}:
+		return fmt.Sprintf("%s: nothing recurs often enough in %s. `observer patterns` and `observer learn` show what there is.", outcome, plural(sessions, "session"))
+	}
+	return fmt.Sprintf("%s: of what recurs, %d already in the file, and %d no longer true of the working tree or not safe to quote.",
+		outcome, edit.Omitted.Known, edit.Omitted.Unconfirmed)
 }

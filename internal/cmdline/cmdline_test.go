@@ -1,0 +1,41 @@
+package cmdline
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestParse(t *testing.T) {
+	for line, want := range map[string]string{ // a masked call ends in ?
+		`go  test "./..." 2>&1`:                        "go test ./...",
+		`cd web && npm test | tail -5`:                 "cd web && npm test?",
+		`(cd a && make) && make lint; echo done`:       "cd a && make?, make lint?",
+		`. .venv/bin/activate && timeout 60 pytest -q`: "source .venv/bin/activate && pytest -q",
+		`export CI=1 && X=2 jest || true`:              "CI=1 X=2 jest?",
+		`cd "$DIR" && make`:                            "cd ~ && make",
+		`git status && cat latest.log | grep test`:     "",
+		`for f in *; do pytest $f; done`:               "",
+		`make 'unclosed`:                               "",
+	} {
+		var got []string
+		for _, call := range Parse(line) {
+			got = append(got, call.String()+map[bool]string{true: "?"}[call.Masked])
+		}
+		if strings.Join(got, ", ") != want {
+			t.Errorf("%s: got %q, want %q", line, got, want)
+		}
+	}
+}
+
+func TestPurpose(t *testing.T) {
+	for line, want := range map[string]Purpose{
+		"CI=1 uv run python3.12 -m pytest -q": Test, "pnpm run test:unit": Test, "./gradlew test": Test,
+		"python3 test_cart.py": Test, "./scripts/run-tests.sh": Test, "python manage.py test": Test,
+		"cargo clippy": Lint, "npx tsc --noEmit": TypeCheck, "ruff format .": Format, "go build ./...": Build,
+		"python latest.py": "", "npm install jest": "", "pip install pytest": "", "docker build .": "", "make": "",
+	} {
+		if got := Parse(line)[0].Job().Purpose(); got != want {
+			t.Errorf("%s: got %q, want %q", line, got, want)
+		}
+	}
+}

@@ -1,0 +1,15 @@
+-- One row per output among $ids which says that its command never got to work, with the
+-- line that says why. The line is empty if the user or a rule refused the command.
+with outputs as materialized (select id, left(text, 600) as opening from texts where id in (select unnest($ids)))
+
+select
+    id,
+    regexp_extract(opening,
+        '(?m)^.*(command not found|sh: (\d+: )?\S+: not found|is not recognized as|Missing script|Command "\S+" not found'
+        || '|No rule to make target|no makefile found|python[\d.]*: (No module named|can''t open file)|externally-managed-environment'
+        || '|ENOENT.*package\.json|Could not read package\.json|ERR_PNPM_NO_|EUNSUPPORTEDPROTOCOL|configured to use (pnpm|yarn|npm)'
+        || '|go\.mod file not found|(find|contain) main module|could not find `Cargo\.toml`|file or directory not found).*'
+    ) as complaint
+from outputs
+where complaint <> '' or regexp_matches(opening,
+    '(?i)^.{0,80}(user doesn.t want|rejected by|user (rejected|denied)|(was|been) (denied|blocked|rejected)|requires approval|requested permissions|interrupted by user|hook error)')

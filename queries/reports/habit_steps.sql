@@ -1,0 +1,19 @@
+-- One row per selected command and, with the switch with_reads, per file read. Changes to
+-- files are always there. In the order they happened.
+-- An event is a habit.Event. output_id is given where the output may say more than the status.
+select
+    scope_id, epoch_ms(occurred_at) as at_ms, target,
+    case
+        when kind = 'read' then 0
+        when kind <> 'command' then 1
+        when status is null then 2
+        when status = 'ok' then 3
+        when exit_code in (126, 127, 9009) then 5
+        when exit_code is null then 6
+        else 4
+    end as event,
+    if(kind = 'command' and (status = 'failed' or contains(target, '|') or contains(target, ';')), result_hash, null) as output_id
+from selected_actions
+where target is not null
+    and (kind = 'command' or kind in ('edit', 'write'{{if .with_reads}}, 'read'{{end}}) and status is distinct from 'failed')
+order by occurred_at, position, key

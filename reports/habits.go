@@ -1,0 +1,131 @@
+package reports
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"observer/internal/gitroot"
+	"observer/queries"
+	"observer/reports/habit"
+)
+
+// A habitPlace is a row of habit_places.sql.
+type habitPlace struct {
+	ScopeID   uint64 `json:"scope_id"`
+	Project   string `json:"project"`
+	Folder    string `json:"folder"`
+	Tool      string `json:"tool"`
+	SessionID string `json:"session_id"`
+	AgentID   string `json:"agent_id"`
+}
+
+// A habitStep is a row of habit_steps.sql.
+type habitStep struct {
+	ScopeID  uint64      `json:"scope_id"`
+	AtMS     int64       `json:"at_ms"`
+	Target   string      `json:"target"`
+	Event    habit.Event `json:"event"`
+	OutputID uint64      `json:"output_id"`
+}
+
+// Histories returns the selected work on each project, the one with most sessions first.
+func (s Source) Histories(ctx context.Context, selection queries.Selection) ([]*habit.History, error) {
+	histories, _, err := s.histories(ctx, selection, true)
+	return histories, err
+}
+
+func (s Source) histories(ctx context.Context, selection queries.Selection, withReads bool) (_ []*habit.History, period Period, err error) {
+	scopes, worktrees := make(map[uint64]*habitPlace), make(map[string][]string)
+	var steps []habitStep
+	var complaints map[uint64]string
+	err = s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) (err error) {
+		period = newPeriod(selection, snapshot)
+		places, err := queries.All[habitPlace](ctx, snapshot, "habit_places", nil)
+		if err != nil {
+			return err
+		}
+		for i, place := range places {
+			if place.Tool == "" {
+				worktrees[place.Project] = append(worktrees[place.Project], place.Folder)
+			} else {
+				scopes[place.ScopeID] = &places[i]
+			}
+		}
+		if steps, err = queries.All[habitStep](ctx, snapshot, "habit_steps", queries.Args{"with_reads": withReads}); err != nil {
+			return err
+		}
+		complaints, err = readComplaints(ctx, snapshot, scopes, steps)
+		return err
+	})
+	if err != nil {
+		return nil, period, err
+	}
+	return replayHabits(scopes, worktrees, steps, complaints, selection.Zone), period, nil
+}
+
+// readComplaints returns, by output, why a command never started. It is empty for one that was refused.
+func readComplaints(ctx context.Context, snapshot *queries.Snapshot, scopes map[uint64]*habitPlace, steps []habitStep) (map[uint64]string, error) {
+	// Outputs are dear to read, and why a command failed changes nothing if it passes later.
+	var ids []uint64
+	passesLater := make(map[[2]string]bool)
+	for _, step := range slices.Backward(steps) {
+		if step.Event < habit.Passed || scopes[step.ScopeID] == nil {
+			continue
+		}
+		switch line := [2]string{scopes[step.ScopeID].Folder, step.Target}; {
+		case step.OutputID == 0 && step.Event == habit.Passed:
+			passesLater[line] = true
+		case step.OutputID != 0 && (step.Event == habit.Stopped || !passesLater[line]):
+			ids = append(ids, step.OutputID)
+		}
+	}
+	complaints := make(map[uint64]string)
+	if len(ids) == 0 {
+		return complaints, nil
+	}
+	outputs, err := queries.All[struct {
+		ID        uint64 `json:"id"`
+		Complaint string `json:"complaint"`
+	}](ctx, snapshot, "habit_outputs", queries.Args{"ids": ids})
+	for _, output := range outputs {
+		complaints[output.ID] = strings.TrimSpace(output.Complaint)
+	}
+	return complaints, err
+}
+
+func replayHabits(scopes map[uint64]*habitPlace, worktrees map[string][]string, steps []habitStep, complaints map[uint64]string, zone *time.Location) []*habit.History {
+	histories, entered := make(map[string]*habit.History), make(map[uint64]*habit.Place)
+	for _, step := range steps {
+		if entered[step.ScopeID] == nil {
+			scope, hasProject := scopes[step.ScopeID]
+			if !hasProject {
+				continue
+			}
+			if histories[scope.Project] == nil {
+				histories[scope.Project] = habit.NewHistory(scope.Project, append(worktrees[scope.Project], liveWorktrees(scope.Project)...))
+			}
+			entered[step.ScopeID] = histories[scope.Project].Place(scope.Tool, scope.SessionID, scope.AgentID, scope.Folder)
+		}
+		complaint, isExplained := complaints[step.OutputID]
+		entered[step.ScopeID].Add(habit.Step{
+			At: time.UnixMilli(step.AtMS).In(zone), Event: step.Event, Target: step.Target,
+			Complaint: complaint, IsRefused: isExplained && complaint == "",
+		})
+	}
+	return slices.SortedFunc(maps.Values(histories), func(a, b *habit.History) int {
+		return cmp.Or(b.Sessions()-a.Sessions(), cmp.Compare(a.Project, b.Project))
+	})
+}
+
+// liveWorktrees asks git's records, since the store cannot tell a worktree inside
+// the project's root from a subfolder.
+func liveWorktrees(project string) []string {
+	if repo, ok := gitroot.Find(project, ""); ok && repo.Root == project {
+		return repo.Worktrees
+	}
+	return nil
+}

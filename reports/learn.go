@@ -1,0 +1,63 @@
+package reports
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"observer/queries"
+	"observer/reports/habit"
+	"observer/reports/table"
+)
+
+// Lessons are the commands that agents got wrong, with what worked. docs/suggest.md defines them.
+type Lessons struct {
+	Period      Period             `json:"period"`
+	Corrections []habit.Correction `json:"corrections"` // by project, the busiest first
+
+	projects [][]habit.Correction
+}
+
+// Learn lists the corrections that were made at least minFailures times.
+func (s Source) Learn(ctx context.Context, selection queries.Selection, minFailures int64) (*Lessons, error) {
+	histories, period, err := s.histories(ctx, selection, false)
+	if err != nil {
+		return nil, err
+	}
+	l := &Lessons{Period: period, Corrections: []habit.Correction{}}
+	for _, history := range histories {
+		if found := slices.DeleteFunc(history.Corrections(), func(c habit.Correction) bool { return c.Count < minFailures }); len(found) > 0 {
+			l.Corrections, l.projects = append(l.Corrections, found...), append(l.projects, found)
+		}
+	}
+	return l, nil
+}
+
+// Tables implements [Report].
+func (l *Lessons) Tables() []table.Table {
+	var tables []table.Table
+	for _, corrections := range l.projects {
+		tables = append(tables, table.Table{
+			Name: "corrections", Title: "Corrections in " + corrections[0].Project,
+			Columns: []table.Column{
+				{Name: "failed", Title: "Failed"}, {Name: "worked", Title: "Worked"},
+				{Name: "count", Title: "Times", Kind: table.Count}, {Name: "sessions", Title: "Sessions", Kind: table.Count, Spare: 2},
+				{Name: "why", Title: "Why", Spare: 1},
+			},
+			Rows: table.Rows(corrections, func(c habit.Correction) []any {
+				return []any{c.Failed, c.Worked, c.Count, c.Sessions, cmp.Or(c.Error, correctionReasons[c.Kind])}
+			}),
+		})
+	}
+	return tables
+}
+
+// Notes implements [Report].
+func (l *Lessons) Notes() []string {
+	return []string{"These cover " + l.Period.String() + ". `observer learn --apply` in a project puts the well-evidenced ones in its CLAUDE.md."}
+}
+
+// Records implements [Report].
+func (l *Lessons) Records() table.Table { return records("learn", l.Corrections) }
+
+var correctionReasons = map[string]string{"program": "run the wrong way", "substitute": "not there", "flag": "needs a flag", "folder": "wrong folder"}

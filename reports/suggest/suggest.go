@@ -1,0 +1,123 @@
+// Package suggest keeps one short marked block in a project's instruction file,
+// such as CLAUDE.md, with what its history shows that agents need to know.
+//
+// [Update] and [Remove] only plan: nothing is written before [Edit.Apply], so a
+// refusal of one file leaves them all alone.
+package suggest
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"observer/internal/atomicfile"
+	"observer/reports/habit"
+)
+
+// Options say which files to edit.
+type Options struct {
+	Dir         string // the top of the working tree
+	Target      string // one of [Targets]
+	FollowLinks bool   // also to a file outside Dir, or one that is not prose
+}
+
+// An Edit is the plan for one file.
+type Edit struct {
+	Path    string // as the user knows it
+	Lines   int    // of the block afterwards, markers included; 0 if there is to be none of ours
+	Omitted Omitted
+
+	file    file
+	result  document
+	inPlace bool
+}
+
+// Update plans to give each file the block that history calls for.
+func Update(opts Options, history *habit.History) ([]Edit, error) {
+	files, err := openFiles(opts)
+	if err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(opts.Dir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	patterns, corrections := history.Patterns(candidates), history.Corrections()
+	agents := tree{root}.read(".", "AGENTS.md")
+
+	var edits []Edit
+	for _, f := range files {
+		a := adviser{tree: tree{root}, known: f.document.without().String()}
+		if f.name == "CLAUDE.md" && mentions(a.known, "@AGENTS.md") && agents != f.document.String() {
+			a.known += "\n" + agents
+		}
+		edit := newEdit(opts, f, f.document)
+		// With too little history to judge by, a block stays: it may be a colleague's.
+		if lines := a.advise(patterns, corrections); len(lines) > 0 {
+			edit.result, edit.Lines = f.document.with(lines), len(lines)+2
+		} else if a.omitted != (Omitted{}) {
+			edit.result = f.document.without()
+		}
+		if edit.Omitted = a.omitted; f.name == "AGENTS.md" {
+			agents = edit.result.String()
+		}
+		edits = append(edits, edit)
+	}
+	return edits, checkWritable(edits)
+}
+
+// Remove plans to take the block out of each file.
+func Remove(opts Options) ([]Edit, error) {
+	files, err := openFiles(opts)
+	if err != nil {
+		return nil, err
+	}
+	var edits []Edit
+	for _, f := range files {
+		edits = append(edits, newEdit(opts, f, f.document.without()))
+	}
+	return edits, checkWritable(edits)
+}
+
+func newEdit(opts Options, f file, result document) Edit {
+	return Edit{Path: filepath.Join(opts.Dir, f.name), file: f, result: result, inPlace: f.isHardLinked(opts.Dir)}
+}
+
+// checkWritable respects a read-only file, which a rename would replace all the same.
+func checkWritable(edits []Edit) error {
+	for _, e := range edits {
+		if e.Changes() && e.file.info != nil && e.file.info.Mode().Perm()&0o200 == 0 {
+			return fmt.Errorf("%s: it is read-only; nothing was changed", e.Path)
+		}
+	}
+	return nil
+}
+
+// Changes reports whether there is anything to apply.
+func (e Edit) Changes() bool { return e.result != e.file.document }
+
+// Diff returns the change as a unified diff.
+func (e Edit) Diff() []byte {
+	return diff.Diff("a/"+e.file.name, []byte(e.file.document.String()), "b/"+e.file.name, []byte(e.result.String()))
+}
+
+// Apply makes the change, if there is one.
+func (e Edit) Apply() error {
+	const mode = 0o644
+	switch {
+	case !e.Changes():
+		return nil
+	case !e.result.exists:
+		return os.Remove(e.file.path)
+	case e.inPlace: // a rename would part the two names
+		return os.WriteFile(e.file.path, []byte(e.result.String()), mode)
+	}
+	return atomicfile.Write(e.file.path, mode, func(w io.Writer) error {
+		_, err := io.WriteString(w, e.result.String())
+		return err
+	})
+}
