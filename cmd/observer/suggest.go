@@ -92,10 +92,13 @@ func (a *app) findProject(ctx context.Context, opts *suggestOptions) (*habit.His
 		return nil, err
 	}
 	name := cmp.Or(opts.project, ".")
-	info, err := os.Stat(name)
-	// A bare name is first of all a project's, since a package is often named after its project.
-	isPath := err == nil && info.IsDir() && (strings.HasPrefix(name, ".") || filepath.IsAbs(name))
+	// A bare name is a project's, not a subfolder's: a package is often named after its project.
+	isPath := strings.HasPrefix(name, ".") || filepath.IsAbs(name)
 	if opts.project = name; isPath {
+		info, err := os.Stat(name)
+		if err != nil || !info.IsDir() {
+			return nil, usageErrorf("--project: %s is not a folder", name)
+		}
 		if opts.files.Dir, err = workingTree(name, a.env.Home); err != nil || opts.remove {
 			return habit.NewHistory(name, nil), err
 		}
