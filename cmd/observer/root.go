@@ -15,7 +15,8 @@ func newRootCommand(a *app) *cobra.Command {
 		Use:   "observer",
 		Short: "See where your AI coding spend went",
 		Long: `Observer reads the logs that AI coding tools already write, keeps them in a
-local DuckDB file, and reports what they cost. Nothing leaves your machine.
+local DuckDB file, and reports what they cost. Nothing leaves your machine,
+unless you run summarize.
 
 Exit codes: 0 success, 1 failure, 2 usage, 130 interrupted.`,
 		Example: `  observer cost --days 7
