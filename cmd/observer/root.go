@@ -41,7 +41,8 @@ Exit codes: 0 success, 1 failure, 2 usage, 130 interrupted.`,
 	addOverview(root, a)
 	addGroup(root, "Where the money went:",
 		newCostCommand(a), newWhyCommand(a), newAnalysisCommand(a), newMoversCommand(a),
-		newSessionsCommand(a), newSessionCommand(a), newBlocksCommand(a), newBudgetCommand(a))
+		newSessionsCommand(a), newSessionCommand(a), newBlocksCommand(a), newBudgetCommand(a),
+		newDashboardCommand(a), newStartCommand(a))
 	addGroup(root, "What to change:",
 		newDiscoverCommand(a), newRoutingCommand(a), newScoreCommand(a), newPatternsCommand(a),
 		newLearnCommand(a), newSuggestCommand(a))
@@ -49,7 +50,8 @@ Exit codes: 0 success, 1 failure, 2 usage, 130 interrupted.`,
 		newInitCommand(a), newUninstallCommand(a), newServeCommand(a), newHookCommand(a),
 		newStatuslineCommand(a), newSummarizeCommand(a))
 	addGroup(root, "Your data:",
-		newSearchCommand(a), newExportCommand(a), newSQLCommand(a), newTailCommand(a),
+		newSearchCommand(a), newActionsCommand(a), newActivityCommand(a),
+		newExportCommand(a), newSQLCommand(a), newTailCommand(a),
 		newMetricsCommand(a), newPricesCommand(a), newDemoCommand(a))
 	addGroup(root, "The store:",
 		newScanCommand(a), newWatchCommand(a), newImportCommand(a), newStatusCommand(a),
