@@ -2,7 +2,6 @@ package queries
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 	"reflect"
 	"strings"
@@ -34,7 +33,11 @@ func all[T any](ctx context.Context, s *Snapshot, report string, args Args) ([]T
 	if err != nil {
 		return nil, err
 	}
-	fields, err := fieldsFor(reflect.TypeFor[T](), columns)
+	names, err := rows.Columns()
+	if err != nil {
+		return nil, err
+	}
+	fields, err := fieldsFor(reflect.TypeFor[T](), names)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +71,7 @@ func newRow(width int) (cells, pointers []any) {
 }
 
 // fieldsFor returns the index of each column's field in the struct type t.
-func fieldsFor(t reflect.Type, columns []*sql.ColumnType) ([][]int, error) {
+func fieldsFor(t reflect.Type, columns []string) ([][]int, error) {
 	byName := make(map[string][]int)
 	for _, field := range reflect.VisibleFields(t) {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
@@ -76,8 +79,8 @@ func fieldsFor(t reflect.Type, columns []*sql.ColumnType) ([][]int, error) {
 	}
 	fields := make([][]int, len(columns))
 	for i, column := range columns {
-		if fields[i] = byName[column.Name()]; fields[i] == nil {
-			return nil, fmt.Errorf("%s has no field for column %s", t, column.Name())
+		if fields[i] = byName[column]; fields[i] == nil {
+			return nil, fmt.Errorf("%s has no field for column %s", t, column)
 		}
 	}
 	return fields, nil

@@ -101,11 +101,12 @@ func (s Source) Analysis(ctx context.Context, selection queries.Selection, opts 
 			return err
 		}
 		if !opts.SkipWaste {
-			waste, err := queries.All[Waste](ctx, snapshot, "waste", current)
+			calls, err := readRepeatedCalls(ctx, snapshot, queries.Args{"from": args["start"], "only_reads": true})
 			if err != nil {
 				return err
 			}
-			a.Waste = &waste[0]
+			a.Waste = &Waste{}
+			a.Waste.StaleReads, a.Waste.StaleTokens, a.Waste.CostUSD = sumFindings(findings(calls, "stale_read"))
 		}
 		a.Period = newPeriod(selection, snapshot)
 		a.fill(selection, opts, parts, debuts)

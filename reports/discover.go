@@ -52,55 +52,37 @@ type Finding struct {
 	Tools    []string `json:"tools,omitempty"` // that shared the file
 }
 
-// A findingRow is a row of discover.sql.
-type findingRow struct {
-	Finding
-	AllKeys     int64    `json:"all_keys"`
-	AllCount    int64    `json:"all_count"`
-	AllUncosted int64    `json:"all_uncosted"`
-	AllTokens   int64    `json:"all_tokens"`
-	AllCostUSD  *float64 `json:"all_cost_usd"`
-}
-
 // Discover finds repeated work, and lists the dearest limit of each kind (default 20).
 func (s Source) Discover(ctx context.Context, selection queries.Selection, limit int) (*Discovery, error) {
 	d := &Discovery{}
-	var rows []findingRow
-	err := s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) (err error) {
-		rows, err = queries.All[findingRow](ctx, snapshot, "discover", queries.Args{"with_parts": true, "limit": cmp.Or(limit, defaultListed)})
+	var calls []repeatedCall
+	err := s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
+		spent, err := cost(ctx, snapshot, selection, "model")
 		if err != nil {
 			return err
 		}
-		d.Period = newPeriod(selection, snapshot)
-		d.Total, err = totalUsage(ctx, snapshot, selection, "")
+		d.Period, d.Total, d.UnpricedModels = spent.Period, spent.Total, spent.UnpricedModels
+		calls, err = readRepeatedCalls(ctx, snapshot, queries.Args{})
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	var stale, reruns, shared findingRow
-	d.StaleReads, stale = findings(rows, "stale_read")
-	d.Reruns, reruns = findings(rows, "rerun")
-	d.SharedFiles, shared = findings(rows, "handover")
-	d.Summary = DiscoverySummary{
-		StaleReads: stale.AllCount, StaleTokens: stale.AllTokens, StaleCostUSD: stale.AllCostUSD,
-		Reruns: reruns.AllCount, RerunTokens: reruns.AllTokens, RerunCostUSD: reruns.AllCostUSD,
-		SharedFiles: shared.AllKeys, Handovers: shared.AllCount, HandoverTokens: shared.AllTokens, HandoverCostUSD: shared.AllCostUSD,
-		UncostedCalls: stale.AllUncosted + reruns.AllUncosted + shared.AllUncosted,
-	}
-	d.UnpricedModels = append([]string{}, d.Total.UnpricedModels...)
-	return d, nil
-}
+	stale, reruns, shared := findings(calls, "stale_read"), findings(calls, "rerun"), findings(calls, "handover")
+	dearest := func(all []Finding) []Finding { return all[:min(cmp.Or(limit, defaultListed), len(all))] }
+	d.StaleReads, d.Reruns, d.SharedFiles = dearest(stale), dearest(reruns), dearest(shared)
 
-// findings returns those of one kind, and a row with their totals.
-func findings(rows []findingRow, kind string) (listed []Finding, totals findingRow) {
-	listed, totals = []Finding{}, findingRow{AllCostUSD: new(0.0)}
-	for _, row := range rows {
-		if row.Kind == kind {
-			listed, totals = append(listed, row.Finding), row
+	sum := &d.Summary
+	sum.StaleReads, sum.StaleTokens, sum.StaleCostUSD = sumFindings(stale)
+	sum.Reruns, sum.RerunTokens, sum.RerunCostUSD = sumFindings(reruns)
+	sum.Handovers, sum.HandoverTokens, sum.HandoverCostUSD = sumFindings(shared)
+	sum.SharedFiles = int64(len(shared))
+	for _, call := range calls {
+		if !call.isCosted {
+			sum.UncostedCalls++
 		}
 	}
-	return listed, totals
+	return d, nil
 }
 
 // Tables implements [Report].

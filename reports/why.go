@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -37,17 +39,10 @@ func (o WhyOptions) Validate() error {
 	return nil
 }
 
-// listed returns the cause, as views/charges.sql names it, whose items are asked
+// listed returns the cause, as a ledger names it, whose items are asked
 // for. It is empty when the causes themselves are.
 func (o WhyOptions) listed() string {
 	return cmp.Or(o.Cause, map[string]string{"tool": "tool", "file": "file", "command": "commands", "server": "mcp"}[o.By])
-}
-
-func (o WhyOptions) args() queries.Args {
-	return queries.Args{
-		"with_parts": true, "session": o.Session, "cause": o.listed(), "limit": cmp.Or(o.Limit, defaultListed),
-		"by_tool": o.By == "tool", "by_file": o.By == "file",
-	}
 }
 
 // Why puts the cost of the selected turns down to causes. Its rows add up to its total.
@@ -83,16 +78,6 @@ type WhyRow struct {
 	Items []WhyItem `json:"items,omitempty"`
 }
 
-// A whyPart is a row of why.sql.
-type whyPart struct {
-	WhyItem
-	Cause        string  `json:"cause"`
-	AllCostUSD   float64 `json:"all_cost_usd"`
-	AllResentUSD float64 `json:"all_resent_usd"`
-	AllCalls     int64   `json:"all_calls"`
-	AllTokens    int64   `json:"all_tokens"`
-}
-
 // Why explains the cost of the selected turns.
 func (s Source) Why(ctx context.Context, selection queries.Selection, options WhyOptions) (*Why, error) {
 	if err := options.Validate(); err != nil {
@@ -100,13 +85,13 @@ func (s Source) Why(ctx context.Context, selection queries.Selection, options Wh
 	}
 	report := &Why{Session: options.Session, By: cmp.Or(options.By, "cause"), Cause: options.Cause}
 	err := s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
-		parts, err := queries.All[whyPart](ctx, snapshot, "why", options.args())
+		l, err := readLedger(ctx, snapshot, options, false)
 		if err != nil {
 			return err
 		}
-		report.Period, report.Rows = newPeriod(selection, snapshot), causeRows(parts)
-		report.Total, err = totalUsage(ctx, snapshot, selection, options.Session)
-		return err
+		report.Period, report.Total = newPeriod(selection, snapshot), l.total
+		report.Rows = causeRows(l, cmp.Or(options.Limit, defaultListed))
+		return nil
 	})
 	if err != nil {
 		return nil, err
@@ -139,20 +124,29 @@ func totalUsage(ctx context.Context, snapshot *queries.Snapshot, selection queri
 	return Usage{CostUSD: new(0.0)}, nil
 }
 
-func causeRows(parts []whyPart) []WhyRow {
+// causeRows returns each cause with its dearest limit items, dearest first.
+func causeRows(l *ledger, limit int) []WhyRow {
+	items, totals := make(map[string][]WhyItem), make(map[string]amount)
+	for to, charged := range l.accounts {
+		charged.tokens = math.Round(charged.tokens) // so that items add up to their cause
+		items[to.cause] = append(items[to.cause], WhyItem{Key: to.item, Charge: charged.rounded()})
+		totals[to.cause] = totals[to.cause].plus(charged)
+	}
 	rows := []WhyRow{}
-	for _, part := range parts {
-		if len(rows) == 0 || rows[len(rows)-1].Key != part.Cause {
-			all := Charge{part.AllCostUSD, part.AllResentUSD, part.AllCalls, part.AllTokens}
-			rows = append(rows, WhyRow{WhyItem: WhyItem{Key: part.Cause, Charge: all}, Label: causeOf(part.Cause).label})
-		}
-		row := &rows[len(rows)-1]
-		row.Items = append(row.Items, part.WhyItem)
+	for cause, items := range items {
+		slices.SortFunc(items, dearerItem)
+		total := totals[cause].rounded()
+		rows = append(rows, WhyRow{
+			WhyItem: WhyItem{Key: cause, Charge: total}, Label: causeOf(cause).label,
+			Items: withRest(items[:min(limit, len(items))], "(the rest)", total.CostUSD),
+		})
 	}
-	for i, row := range rows {
-		rows[i].Items = withRest(row.Items, "(the rest)", row.CostUSD)
-	}
+	slices.SortFunc(rows, func(a, b WhyRow) int { return dearerItem(a.WhyItem, b.WhyItem) })
 	return rows
+}
+
+func dearerItem(a, b WhyItem) int {
+	return cmp.Or(cmp.Compare(b.CostUSD, a.CostUSD), cmp.Compare(a.Key, b.Key))
 }
 
 // itemRows returns the items of one cause, and a row for all other causes.
@@ -198,10 +192,29 @@ func (s Source) WhyTurns(ctx context.Context, selection queries.Selection, optio
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	args := options.args()
-	args["by_turn"], args["item"] = true, item
 	err = s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
-		turns, err = queries.All[ChargedTurn](ctx, snapshot, "why_turns", args)
+		l, err := readLedger(ctx, snapshot, options, true)
+		if err != nil {
+			return err
+		}
+		listed, charges := options.listed(), make(map[uint64]amount)
+		for to, charged := range l.accounts {
+			if to.cause == listed && (item == "" || to.item == item) {
+				charges[to.turn] = charges[to.turn].plus(charged)
+			}
+		}
+		dearest := slices.SortedFunc(maps.Keys(charges), func(a, b uint64) int {
+			return cmp.Or(cmp.Compare(charges[b].rounded().CostUSD, charges[a].rounded().CostUSD), cmp.Compare(a, b))
+		})
+		dearest = dearest[:min(cmp.Or(options.Limit, defaultListed), len(dearest))]
+		if len(dearest) == 0 {
+			turns = []ChargedTurn{}
+			return nil
+		}
+		turns, err = queries.All[ChargedTurn](ctx, snapshot, "why_turns", queries.Args{"turns": dearest})
+		for i := range turns { // one for each key
+			turns[i].Charge = charges[dearest[i]].rounded()
+		}
 		return err
 	})
 	return turns, err

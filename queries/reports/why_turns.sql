@@ -1,12 +1,5 @@
--- One row per turn that a cause, or one of its items, is charged to: the dearest $limit.
-select
-    turn_key::varchar as turn_key, occurred_at, tool, session_id, agent_id, project, model,
-    sum(calls)::bigint as calls, sum(tokens)::bigint as tokens,
-    round(sum(resent_usd), 10) as resent_usd, round(sum(charges.cost_usd), 10) as cost_usd
-from charges
-join priced_turns using (turn_key)
-join places using (scope_id)
-where cause = $cause {{if .item}}and item = $item{{end}}
-group by all
-order by cost_usd desc, occurred_at, turn_key
-limit $limit
+-- One row per turn in the list $turns, in its order, with its time and place.
+select turn_key::varchar as turn_key, occurred_at, tool, session_id, agent_id, project, model
+from priced_turns join places using (scope_id)
+where priced_turns.turn_key in (select unnest($turns))
+order by list_position($turns, priced_turns.turn_key)

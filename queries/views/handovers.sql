@@ -1,7 +1,7 @@
 -- One row per selected read or change of a file that another tool was the last to touch,
 -- at most an hour before.
 with touches as not materialized (
-    select key, turn_key, scope_id, session_id, tool, occurred_at, target
+    select key, turn_key, scope_id, session_id, tool, occurred_at, target, result_bytes
     from action_rows join scopes on scopes.id = scope_id
     where counts and kind in ('read', 'edit', 'write') and status is distinct from 'failed'
         and occurred_at >= $from - interval 1 hour and occurred_at < $to

@@ -10,7 +10,7 @@ with repeated as materialized (
 
 events as (
     select
-        scope_id, occurred_at, position, key, turn_key, result_hash, if(kind = 'command', target, null) as command,
+        scope_id, occurred_at, position, key, turn_key, result_hash, result_bytes, if(kind = 'command', target, null) as command,
         -- A command can change things unless it is one program, known only to look.
         kind <> 'command' or not regexp_full_match(
             coalesce(target, ''), '(ls|pwd|cat|head|tail|wc|grep|rg|tree|which|git (status|diff|log|show|blame))( [^;&|<>`$\n]*)?'
@@ -32,7 +32,7 @@ counted as (
 ),
 
 unchanged as (
-    select key, turn_key, scope_id, session_id, occurred_at, command as target
+    select key, turn_key, scope_id, session_id, occurred_at, command as target, result_bytes
     from counted
     where command is not null and result_hash is not null
     qualify changes - can_change::int = lag(changes) over (partition by scope_id, command, result_hash order by occurred_at, position, key)

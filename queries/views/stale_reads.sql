@@ -27,15 +27,17 @@ compactions as (
     where kind = 'compaction'
 ),
 
+-- Materialized, or the search below would be run over every text in the store.
+short_results as materialized (
+    select id as result_hash, text from texts where id in (select result_hash from repeats where result_bytes < 400)
+),
+
 -- Claude Code answers a needless read with a short note in place of the file.
 stubs as (
-    select id as result_hash
-    from texts
-    where id in (select result_hash from repeats where result_bytes < 400)
-        and regexp_matches(text, '(?i)^.{0,40}file unchanged since')
+    select result_hash from short_results where regexp_matches(text, '(?i)^.{0,40}file unchanged since')
 )
 
-select key, turn_key, scope_id, session_id, occurred_at, target
+select key, turn_key, scope_id, session_id, occurred_at, target, result_bytes
 from repeats
 anti join stubs using (result_hash)
 anti join compactions

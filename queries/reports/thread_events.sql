@@ -1,0 +1,43 @@
+-- One row per turn, message and compaction of the threads, in the order of each thread.
+-- Only selected turns have a cost. The list $only, if given, narrows the threads, and the
+-- switch with_causes adds what tells causes apart. Needs the switch with_parts.
+with members as materialized (
+    select * from threads {{if .only}}where thread in (select unnest($only)){{end}}
+),
+
+results as (
+    select turn_key, count(result_bytes) as results, sum(result_bytes::double) as text_bytes
+    from tool_results semi join members using (scope_id)
+    group by turn_key
+),
+
+events as (
+    select
+        scope_id, occurred_at, position, turn_key, prompt_tokens, cache_read_tokens, output_tokens, results, text_bytes,
+        {{if .with_causes}}hash(model) as model_id, cache_write_1h_tokens > 0 as caches_an_hour,{{end}}
+        cost_usd is not null and not is_tool_priced as is_priced,
+        occurred_at >= $from
+            {{if .models}}and list_contains($models, model){{end}}
+            {{if .project}}and scope_id in (select scope_id from selected_places){{end}}
+        as is_selected,
+        cached_token_usd, uncached_usd
+    from priced_turns semi join members using (scope_id) left join results using (turn_key)
+    where is_context and occurred_at < $to
+    union all by name
+    select scope_id, occurred_at, position, role::varchar as kind, text_bytes
+    from message_rows
+    where counts and role <> 'reply' and text_bytes is not null
+    union all by name
+    select scope_id, occurred_at, position, kind
+    from marker_rows
+    where counts and kind = 'compaction'
+)
+
+select
+    thread, epoch_us(occurred_at) as at_us, events.* exclude (scope_id, occurred_at, position)
+    {{if .with_causes}},
+    agent_id is not null as is_subagent,
+    thread in (select thread from session_rows join members using (scope_id) where forked_from is not null) as is_fork
+    {{end}}
+from events join members using (scope_id)
+order by thread, occurred_at, position, turn_key

@@ -1,0 +1,188 @@
+package reports
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"regexp"
+	"strings"
+	"sync"
+
+	"observer/queries"
+)
+
+// An amount is a [Charge] that is still being added up.
+type amount struct {
+	calls                      int64
+	tokens, costUSD, resentUSD float64
+}
+
+func (a amount) plus(b amount) amount {
+	return amount{a.calls + b.calls, a.tokens + b.tokens, a.costUSD + b.costUSD, a.resentUSD + b.resentUSD}
+}
+
+func (a amount) rounded() Charge {
+	return Charge{addUSD(a.costUSD, 0), addUSD(a.resentUSD, 0), a.calls, int64(math.Round(a.tokens))}
+}
+
+// An account is an item of a cause. Its turn is 0 unless turns are kept apart.
+type account struct {
+	cause, item string
+	turn        uint64
+}
+
+// A ledger holds the cost of the selected turns, by account. A token's whole cost is
+// charged to the turn that brought it in. docs/why.md defines the causes.
+type ledger struct {
+	accounts map[account]amount
+	total    Usage
+	byTurn   bool
+}
+
+// readLedger charges the selected turns. Grouping by tool or by file puts the results
+// concerned under the cause of that name.
+func readLedger(ctx context.Context, snapshot *queries.Snapshot, options WhyOptions, byTurn bool) (*ledger, error) {
+	l := &ledger{accounts: make(map[account]amount), byTurn: byTurn}
+	args := queries.Args{"with_parts": true, "with_causes": true, "session": options.Session, "by_turn": byTurn}
+	calls, err := queries.All[callSum](ctx, snapshot, "why_calls", args)
+	if err != nil {
+		return nil, err
+	}
+	for _, sum := range calls {
+		l.total.add(sum.labelled())
+		l.chargeCalls(sum)
+	}
+	l.total = l.total.orFree()
+
+	rates := make(map[uint64]resultRate, l.total.Turns)
+	err = eachStep(ctx, snapshot, args, func(s *step) {
+		l.chargeStep(s)
+		if s.results.tokenUSD > 0 && s.results.scale > 0 {
+			rates[s.TurnKey] = s.results
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	programs := make(map[string]string)
+	err = queries.Each(ctx, snapshot, "thread_results", args, func(r *toolResult) {
+		if rate, ok := rates[r.TurnKey]; ok {
+			cause, item := r.account(options.By, programs)
+			l.charge(cause, item, r.TurnKey, rate.charge(r.Bytes))
+		}
+	})
+	return l, err
+}
+
+func (l *ledger) charge(cause, item string, turn uint64, a amount) {
+	if a.costUSD < 1e-14 { // less is rounding
+		return
+	}
+	if !l.byTurn {
+		turn = 0
+	}
+	to := account{cause, item, turn}
+	l.accounts[to] = l.accounts[to].plus(a)
+}
+
+// A callSum is a row of why_calls.sql.
+type callSum struct {
+	costPart
+	TurnKey       uint64  `json:"turn_key"`
+	Purpose       string  `json:"purpose"`
+	IsToolPriced  bool    `json:"is_tool_priced"`
+	IsTraced      bool    `json:"is_traced"`
+	OutputUSD     float64 `json:"output_usd"`
+	PromptUSD     float64 `json:"prompt_usd"`
+	SurchargeUSD  float64 `json:"surcharge_usd"`
+	SearchFeesUSD float64 `json:"search_fees_usd"`
+}
+
+// chargeCalls charges all of some calls' cost but the prompts that are steps of a thread.
+func (l *ledger) chargeCalls(c callSum) {
+	charge := func(cause, item string, usd float64) { l.charge(cause, item, c.TurnKey, amount{costUSD: usd}) }
+	charge("long_context", c.Model, c.SurchargeUSD)
+	charge("search_fees", c.Model, c.SearchFeesUSD)
+	if c.IsToolPriced { // it has no parts
+		c.PromptUSD, c.IsTraced = c.pricedUSD(), false
+	}
+	switch c.Purpose {
+	case "conversation":
+		charge("output", c.Model, c.OutputUSD)
+		if !c.IsTraced {
+			charge("unattributed", "calls known only as totals", c.PromptUSD)
+		}
+	case "compaction":
+		charge("compaction", "calls that summarise", c.PromptUSD+c.OutputUSD)
+	default:
+		charge("side_calls", c.Model, c.PromptUSD+c.OutputUSD)
+	}
+}
+
+// chargeStep charges all that entered with a step but the results of tools.
+func (l *ledger) chargeStep(s *step) {
+	agent, opening := "main thread", "fixed_prompt"
+	if s.IsSubagent {
+		agent = "subagents"
+	}
+	if s.IsFork {
+		opening = "inherited_history"
+	}
+	charge := func(cause, item string, tokens float64) {
+		l.charge(cause, item, s.TurnKey, amount{costUSD: tokens * s.tokenUSD()})
+	}
+	charge(opening, agent, s.opening)
+	charge("compaction", "summaries sent again", s.summary)
+	charge("earlier_replies", agent, s.reply)
+	charge("user_prompts", agent, s.typedSize*s.textScale)
+	charge("injected_context", agent, s.injectedSize*s.textScale)
+	charge("unattributed", "context that is not in the log", s.unlogged)
+	l.charge("cache_rebuilds", s.missReason, s.TurnKey, amount{costUSD: s.rebuildUSD})
+}
+
+// A toolResult is a row of thread_results.sql.
+type toolResult struct {
+	TurnKey uint64  `json:"turn_key"`
+	Bytes   float64 `json:"result_bytes"`
+	Kind    string  `json:"kind"`
+	Name    string  `json:"name"`
+	Target  string  `json:"target"`
+}
+
+var resultCauses = map[string]string{
+	"read": "file_reads", "edit": "file_changes", "write": "file_changes", "command": "commands", "search": "searches",
+	"web": "web", "mcp": "mcp", "spawn": "subagent_reports", "other": "other_tools",
+}
+
+// programPattern finds a command's program, with its subcommand if it has those, after
+// any cd and variables.
+const programPattern = `^(?:\s|#[^\n]*\n|\(|(?:cd|export|source) [^;&\n]*(?:&&|;|\n)|\w+=\S* |timeout \S+ |sudo |time )*` +
+	`((?:(?:git|go|cargo|npm|npx|pnpm|yarn|bun|uv|pip|make|docker|kubectl|gh|dotnet|mvn|gradle|python3? -m)(?: run)? [a-z][\w:-]*)|[^\s;&|]+)`
+
+var programRegexp = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(programPattern) })
+
+// account returns what r is charged to. Programs remembers the commands seen so far.
+func (r *toolResult) account(by string, programs map[string]string) (cause, item string) {
+	if by == "tool" {
+		return by, cmp.Or(r.Name, r.Kind)
+	}
+	cause, item = resultCauses[r.Kind], r.Target
+	switch r.Kind {
+	case "read", "edit", "write":
+		if by == "file" {
+			cause = by
+		}
+	case "command":
+		if item = programs[r.Target]; item == "" {
+			if match := programRegexp().FindStringSubmatch(r.Target); match != nil {
+				item, programs[r.Target] = match[1], match[1]
+			}
+		}
+	case "mcp":
+		item, _, _ = strings.Cut(r.Target, "/")
+	case "other":
+		item = strings.TrimSpace(r.Name + " " + r.Target)
+	}
+	return cause, cmp.Or(item, r.Name, r.Kind)
+}
