@@ -1,7 +1,45 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"os"
 
-func newServeCommand(*app) *cobra.Command {
-	return &cobra.Command{Use: "serve", Hidden: true} // not built yet
+	"github.com/spf13/cobra"
+
+	"observer/reports"
+	"observer/reports/mcp"
+)
+
+func newServeCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "serve",
+		Short: "Let coding agents query their history, as an MCP server",
+		Long: `Serve speaks the Model Context Protocol on stdin and stdout until stdin closes.
+Coding tools start it themselves once "observer init" has registered it.
+
+Its tools tell an agent whether a file still matches what was read, how a command
+last ended, and what other agents did. Each call first catches up with the logs.`,
+		Example: `  claude mcp add observer -- observer serve`,
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return runServe(cmd.Context(), a) },
+	}
+}
+
+func runServe(ctx context.Context, a *app) error {
+	if err := a.configure(); err != nil {
+		return err
+	}
+	zone, err := loadZone("", a.getenv("TZ"))
+	if err != nil {
+		return err
+	}
+	folder, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	server := &mcp.Server{
+		Version: buildVersion(), Folder: folder, Home: a.env.Home, Zone: zone, Now: a.now,
+		CatchUp: func(ctx context.Context) (reports.Source, error) { return a.source(ctx, false) },
+	}
+	return server.Serve(ctx, a.stdin, a.stdout)
 }

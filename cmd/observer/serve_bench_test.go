@@ -1,0 +1,49 @@
+//go:build unix
+
+package main
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"observer/internal/sample"
+)
+
+// BenchmarkTools times each MCP tool, with its catch-up, in the dearest project.
+// It takes the flags of [BenchmarkCommands].
+func BenchmarkTools(b *testing.B) {
+	h := history{home: *benchHome}
+	if h.home == "" {
+		h = newHistory(b, sample.Options{Seed: 1, Bytes: *benchMegabytes * 1e6, Days: 90})
+	}
+	cmd := h.command(*benchObserver, "serve")
+	cmd.Env = append(cmd.Env, "OBSERVER_OBSERVER_DB_PATH="+filepath.Join(b.TempDir(), "observer.duckdb"))
+	c := connect(b, cmd)
+	project := at(c.call("get_cost_summary", object{"group_by": "project"}), "rows.0.key")
+	failure := at(c.call("get_failure_context", object{"command": "test", "project_root": project}), "latest.0")
+	file := at(c.call("get_redundancy_report", object{"days": 90, "project_root": project}), "stale_reads.0.key")
+
+	calls := map[string]object{
+		"check_file_freshness":         {"file_path": file},
+		"get_file_history":             {"file_path": file},
+		"check_command_freshness":      {"project_root": project, "command": at(failure, "target")},
+		"get_failure_context":          {"project_root": project, "command": at(failure, "target")},
+		"get_action_details":           {"action_ids": []any{at(failure, "action_id")}},
+		"get_session_recovery_context": {"session_id": at(failure, "session_id")},
+		"get_last_test_result":         {"project_root": project},
+		"get_project_patterns":         {"project_root": project},
+		"get_cost_summary":             {"project_root": project},
+		"get_redundancy_report":        {"project_root": project},
+	}
+	for _, tool := range slices.Sorted(maps.Keys(calls)) {
+		b.Run(tool, func(b *testing.B) {
+			for b.Loop() {
+				if problem := at(c.call(tool, calls[tool]), "error"); problem != nil {
+					b.Fatal(problem)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,41 @@
+package reports
+
+import (
+	"context"
+	"time"
+
+	"observer/queries"
+)
+
+// A Caller is what an MCP client says of who is asking. Either id may be empty.
+type Caller struct {
+	CallID   string // of the tool call, as in the client's log
+	ThreadID string // of the session or subagent
+}
+
+// actor returns the agent that is asking, or the zero Actor if that is not certain.
+func (c Caller) actor(ctx context.Context, snapshot *queries.Snapshot) (Actor, error) {
+	if c == (Caller{}) {
+		return Actor{}, nil
+	}
+	actors, err := queries.All[Actor](ctx, snapshot, "caller", queries.Args{"call": c.CallID, "thread": c.ThreadID})
+	if len(actors) != 1 {
+		return Actor{}, err
+	}
+	return actors[0], nil
+}
+
+// ProjectAt returns the root of the known project that holds folder, or "".
+func (s Source) ProjectAt(ctx context.Context, folder, home string) (root string, err error) {
+	type row struct {
+		Project string `json:"project"`
+	}
+	err = s.db.Read(ctx, queries.Selection{Zone: time.UTC}, func(snapshot *queries.Snapshot) error {
+		found, err := first[row](ctx, snapshot, "project_at", queries.Args{"folder": folder, "home": home})
+		if found != nil {
+			root = found.Project
+		}
+		return err
+	})
+	return root, err
+}

@@ -1,0 +1,136 @@
+package reports
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"observer/internal/scrub"
+	"observer/queries"
+)
+
+// Limits on the log text in an answer to an agent, which pays for every byte.
+const (
+	briefTargetBytes = 300
+	briefOutputBytes = 600
+	fullTextBytes    = 2048
+	briefListed      = 5
+)
+
+// A Call is a tool call, in brief.
+type Call struct {
+	ID int64     `json:"action_id"`
+	At time.Time `json:"occurred_at"`
+	Actor
+	Kind      string `json:"kind"`
+	Target    string `json:"target,omitempty"`
+	FirstLine int    `json:"first_line,omitempty"`
+	LastLine  int    `json:"last_line,omitempty"`
+	Status    string `json:"status,omitempty"` // absent while no result is logged
+	ExitCode  *int64 `json:"exit_code,omitempty"`
+	Output    string `json:"output_excerpt,omitempty"`
+}
+
+// An Actor is one agent: a session's main thread or one of its subagents.
+type Actor struct {
+	Tool      string `json:"tool"`
+	SessionID string `json:"session_id"`
+	AgentID   string `json:"agent_id,omitempty"`
+}
+
+// A CallDetail is all that is stored of a tool call.
+type CallDetail struct {
+	Call
+	Name        string `json:"name"`
+	Detail      string `json:"detail,omitempty"`
+	Project     string `json:"project,omitempty"`
+	Folder      string `json:"folder,omitempty"`
+	DurationMS  int64  `json:"duration_ms"`
+	ResultBytes int    `json:"result_bytes"`
+}
+
+// A callRow is a row of calls.sql.
+type callRow struct {
+	CallDetail
+	CallID     string `json:"call_id"`
+	ResultHash uint64 `json:"result_hash"`
+	Matches    int64  `json:"matches"`
+}
+
+// Calls are the latest of some tool calls.
+type Calls struct {
+	Count  int64  `json:"count"` // listed or not
+	Latest []Call `json:"latest"`
+}
+
+var (
+	changeKinds = []string{"edit", "write"}
+	fileKinds   = []string{"read", "edit", "write"}
+)
+
+// BriefTarget cuts a command or path to the size that an answer to an agent has room for.
+func BriefTarget(target string) string { return scrub.Excerpt(target, briefTargetBytes) }
+
+func (c Call) brief() Call {
+	c.Target, c.Output = BriefTarget(c.Target), scrub.Excerpt(c.Output, briefOutputBytes)
+	return c
+}
+
+func latestCalls(ctx context.Context, snapshot *queries.Snapshot, args queries.Args) (Calls, error) {
+	rows, err := queries.All[callRow](ctx, snapshot, "calls", args)
+	calls := Calls{Latest: []Call{}}
+	for _, row := range rows {
+		calls.Count, calls.Latest = row.Matches, append(calls.Latest, row.brief())
+	}
+	return calls, err
+}
+
+// first returns the first row of a report, or nil if it has none.
+func first[T any](ctx context.Context, snapshot *queries.Snapshot, report string, args queries.Args) (*T, error) {
+	rows, err := queries.All[T](ctx, snapshot, report, args)
+	if len(rows) == 0 {
+		return nil, err
+	}
+	return &rows[0], nil
+}
+
+// FileHistory lists the last limit reads and changes of the file that goes by paths.
+func (s Source) FileHistory(ctx context.Context, selection queries.Selection, paths []string, limit int) (calls Calls, err error) {
+	err = s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
+		calls, err = latestCalls(ctx, snapshot, queries.Args{"paths": paths, "kinds": fileKinds, "limit": limit})
+		return err
+	})
+	for i := range calls.Latest {
+		calls.Latest[i].Target = ""
+	}
+	return calls, err
+}
+
+// CallDetails are the tool calls with some ids.
+type CallDetails struct {
+	Actions  []CallDetail `json:"actions"`
+	NotFound []int64      `json:"not_found,omitempty"`
+}
+
+// CallDetails looks up one or more tool calls, and keeps their order.
+func (s Source) CallDetails(ctx context.Context, selection queries.Selection, ids []int64) (*CallDetails, error) {
+	var rows []callRow
+	err := s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) (err error) {
+		rows, err = queries.All[callRow](ctx, snapshot, "calls", queries.Args{"ids": ids, "with_output": true, "limit": len(ids)})
+		return err
+	})
+	details := &CallDetails{Actions: []CallDetail{}}
+	for _, id := range ids {
+		i := slices.IndexFunc(rows, func(row callRow) bool { return row.ID == id })
+		if i < 0 {
+			details.NotFound = append(details.NotFound, id)
+			continue
+		}
+		call := rows[i].CallDetail
+		for _, text := range []*string{&call.Target, &call.Detail, &call.Output} {
+			*text = scrub.Excerpt(*text, fullTextBytes)
+		}
+		details.Actions = append(details.Actions, call)
+	}
+	return details, err
+}

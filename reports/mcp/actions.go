@@ -1,0 +1,95 @@
+package mcp
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"observer/reports"
+)
+
+// logDelay is a little longer than Claude Code keeps a record before it logs it.
+const logDelay = 110 * time.Millisecond
+
+func (r *request) fileFreshness(ctx context.Context, in fileArguments) (*reports.FileFreshness, error) {
+	paths := r.spellings(in)
+	answer, err := r.source.FileFreshness(ctx, r.everything(), paths, r.caller)
+	if err != nil || answer.ReadBy != "unknown" || r.caller.CallID == "" {
+		return answer, err
+	}
+	// The log will say who is asking, once this very call is in it.
+	time.Sleep(time.Until(r.began.Add(logDelay)))
+	if r.source, err = r.CatchUp(ctx); err != nil {
+		return nil, err
+	}
+	return r.source.FileFreshness(ctx, r.everything(), paths, r.caller)
+}
+
+type limitArgument struct {
+	Limit int `json:"limit,omitempty"`
+}
+
+type fileHistory struct {
+	Path string `json:"file_path"`
+	reports.Calls
+}
+
+func (r *request) fileHistory(ctx context.Context, in struct {
+	fileArguments
+	limitArgument
+}) (fileHistory, error) {
+	paths := r.spellings(in.fileArguments)
+	calls, err := r.source.FileHistory(ctx, r.everything(), paths, in.Limit)
+	return fileHistory{paths[0], calls}, err
+}
+
+type commandArguments struct {
+	Command string `json:"command"`
+	projectArgument
+}
+
+type lastRun struct {
+	scope
+	*reports.CommandFreshness
+}
+
+func (r *request) commandFreshness(ctx context.Context, in commandArguments) (out lastRun, err error) {
+	selection, err := r.selection(ctx, in.projectArgument)
+	if err != nil {
+		return out, err
+	}
+	run, err := r.source.CommandFreshness(ctx, selection, strings.TrimSpace(in.Command))
+	return lastRun{scopeOf(selection), run}, err
+}
+
+func (r *request) lastTestResult(ctx context.Context, in projectArgument) (out lastRun, err error) {
+	selection, err := r.selection(ctx, in)
+	if err != nil {
+		return out, err
+	}
+	run, err := r.source.LastTest(ctx, selection)
+	return lastRun{scopeOf(selection), run}, err
+}
+
+type failures struct {
+	scope
+	*reports.CommandFailures
+}
+
+func (r *request) failureContext(ctx context.Context, in struct {
+	commandArguments
+	limitArgument
+}) (out failures, err error) {
+	selection, err := r.selection(ctx, in.projectArgument)
+	if err != nil {
+		return out, err
+	}
+	found, err := r.source.CommandFailures(ctx, selection, strings.TrimSpace(in.Command), in.Limit)
+	return failures{scopeOf(selection), found}, err
+}
+
+func (r *request) actionDetails(ctx context.Context, in struct {
+	IDs []int64 `json:"action_ids"`
+}) (*reports.CallDetails, error) {
+	return r.source.CallDetails(ctx, r.everything(), in.IDs)
+}

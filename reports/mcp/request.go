@@ -1,0 +1,100 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"observer/internal/gitroot"
+	"observer/queries"
+	"observer/reports"
+)
+
+// A request is one tool call, once the store has caught up.
+type request struct {
+	*Server
+	source reports.Source
+	caller reports.Caller
+	began  time.Time
+}
+
+// allProjects is the project_root that selects everything.
+const allProjects = "*"
+
+type projectArgument struct {
+	Root string `json:"project_root,omitempty" jsonschema:"default: this project; * for all"`
+}
+
+// scope says which project an answer covers.
+type scope struct {
+	Project string `json:"project_root"`
+}
+
+func scopeOf(selection queries.Selection) scope { return scope{cmp.Or(selection.Project, allProjects)} }
+
+func (r *request) everything() queries.Selection { return queries.Selection{Zone: r.Zone} }
+
+// selection selects the project that holds the folder named, or else the working
+// folder. A client that starts its servers outside any project gets them all.
+func (r *request) selection(ctx context.Context, in projectArgument) (selection queries.Selection, err error) {
+	selection = r.everything()
+	if in.Root == allProjects {
+		return selection, nil
+	}
+	folder := r.resolve(r.Folder, in.Root)
+	if _, err := os.Stat(folder); err != nil && filepath.IsLocal(in.Root) {
+		selection.Project = in.Root // a name, as --project takes it
+	} else if repo, ok := gitroot.Find(folder, r.Home); ok && err == nil {
+		selection.Project = repo.Root
+	}
+	if selection.Project == "" {
+		selection.Project, err = r.source.ProjectAt(ctx, folder, r.Home)
+	}
+	if selection.Project == "" && in.Root != "" {
+		selection.Project = folder
+	}
+	return selection, err
+}
+
+// lastDays is selection, narrowed to today and the days before it.
+func (r *request) lastDays(ctx context.Context, in projectArgument, days int) (queries.Selection, error) {
+	selection, err := r.selection(ctx, in)
+	selection.Until = r.Now().In(r.Zone)
+	selection.Since = selection.Until.AddDate(0, 0, 1-days)
+	return selection, err
+}
+
+func (r *request) resolve(folder, path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		return filepath.Join(r.Home, rest)
+	}
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(folder, path)
+}
+
+type fileArguments struct {
+	Path string `json:"file_path"`
+	Root string `json:"project_root,omitempty" jsonschema:"base of a relative file_path; default: working directory"`
+}
+
+// spellings returns a file's absolute path, and then the others that logs may have for it.
+func (r *request) spellings(in fileArguments) []string {
+	folder := r.Folder
+	if in.Root != allProjects {
+		folder = r.resolve(folder, in.Root)
+	}
+	paths := []string{r.resolve(folder, in.Path)}
+	if target, err := filepath.EvalSymlinks(paths[0]); err == nil {
+		paths = append(paths, target)
+	}
+	if rest, ok := strings.CutPrefix(paths[0], r.Home+"/"); ok {
+		paths = append(paths, "~/"+rest)
+	}
+	return slices.Compact(paths)
+}

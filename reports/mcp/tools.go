@@ -1,0 +1,37 @@
+package mcp
+
+func tools() []tool {
+	return []tool{
+		newTool("check_file_freshness",
+			"Before reading a file again: does it still match what you, or any agent, last read? Returns no content.",
+			(*request).fileFreshness),
+		newTool("get_file_history",
+			"Who read or changed a file, and when, across all agents and sessions.",
+			(*request).fileHistory, count("limit", 20, 100)),
+		newTool("check_command_freshness",
+			"Before repeating a slow command: its last run (exact text), the result, and the edits logged since.",
+			(*request).commandFreshness),
+		newTool("get_last_test_result",
+			"The project's last test run and the edits logged since, without running it.",
+			(*request).lastTestResult),
+		newTool("get_failure_context",
+			"When a command fails: its earlier failures, their errors, and the files changed before it passed.",
+			(*request).failureContext, count("limit", 10, 50)),
+		newTool("get_action_details",
+			"Stored arguments and output excerpts for action ids from the other tools.",
+			(*request).actionDetails, listOf("action_ids", 25)),
+		newTool("get_session_recovery_context",
+			"To resume after an interruption or compaction: a session's last prompt and reply, edits and failures.",
+			(*request).recoveryContext),
+		newTool("get_project_patterns",
+			"When new to a project: its hot files, files that change together, and usual commands and tests.",
+			(*request).projectPatterns, count("limit", 10, 50)),
+		newTool("get_cost_summary",
+			"Tokens and API-equivalent cost in USD. A null cost is unknown.",
+			(*request).costSummary, count("days", 30, 365),
+			oneOf("group_by", "model", "session", "day", "project", "tool", "none"), oneOf("source", "auto", "jsonl", "proxy")),
+		newTool("get_redundancy_report",
+			"Needless re-reads and re-runs, and files that tools took over from each other, with their cost.",
+			(*request).redundancyReport, count("days", 7, 90)),
+	}
+}
