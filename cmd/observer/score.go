@@ -1,7 +1,47 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
 
-func newScoreCommand(*app) *cobra.Command {
-	return &cobra.Command{Use: "score", Hidden: true} // not built yet
+	"github.com/spf13/cobra"
+
+	"observer/reports"
+)
+
+func newScoreCommand(a *app) *cobra.Command {
+	var opts listingOptions
+	cmd := &cobra.Command{
+		Use:   "score",
+		Short: "Find the sessions that went worst",
+		Long: `Score rates each session by the tool calls that failed, the reads and commands
+that gave nothing new, and the share of its cost that went on retries. It also
+shows what was spent before the first edit. A score of 1 is faultless; length
+and read-only work make no difference.`,
+		Example: `  observer score --days 7
+  observer score --sort retries --project .
+  observer score --session 3f9a --json`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runScore(cmd.Context(), a, &opts) },
+	}
+	opts.registerListing(cmd, defaultDays)
+	opts.registerSort(reports.ScoreSorts)
+	opts.registerSession()
+	return cmd
+}
+
+func runScore(ctx context.Context, a *app, opts *listingOptions) error {
+	source, selection, err := a.beginListing(ctx, opts)
+	if err != nil {
+		return err
+	}
+	scores, err := source.Score(ctx, selection, reports.ScoreOptions{Session: opts.session, Sort: opts.sort, Limit: opts.limit})
+	if err != nil {
+		return err
+	}
+	if scores.Sessions == 0 {
+		a.notef("Only sessions with tool calls have a score.")
+		a.explainEmpty(scores.Period)
+		return a.showNothing(opts.format, scores)
+	}
+	return a.show(opts.format, scores)
 }

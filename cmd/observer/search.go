@@ -1,7 +1,62 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"strings"
 
-func newSearchCommand(*app) *cobra.Command {
-	return &cobra.Command{Use: "search", Hidden: true} // not built yet
+	"github.com/spf13/cobra"
+
+	"observer/reports"
+)
+
+type searchOptions struct {
+	listingOptions
+	in []string
+}
+
+func newSearchCommand(a *app) *cobra.Command {
+	var opts searchOptions
+	cmd := &cobra.Command{
+		Use:   "search QUERY...",
+		Short: "Search prompts, replies, commands and outputs",
+		Long: `Search finds the texts that have every word and "quoted phrase" of the query,
+in any case, and lists the best first. Nothing else in a query is special. It
+covers all history unless a period is given.`,
+		Example: `  observer search connection refused
+  observer search '"no such table" sqlite' --in outputs
+  observer search --in commands --project . -- --force`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return runSearch(cmd.Context(), a, &opts, strings.Join(args, " "))
+		},
+	}
+	opts.registerListing(cmd, allHistory)
+	opts.registerSession()
+	cmd.Flags().StringSliceVar(&opts.in, "in", nil, "a `LIST` of "+strings.Join(reports.SearchPlaces, ", ")+" (default all but context)")
+	completeWith(cmd, "in", reports.SearchPlaces)
+	return cmd
+}
+
+func runSearch(ctx context.Context, a *app, opts *searchOptions, query string) error {
+	search := reports.SearchOptions{Query: query, In: opts.in, Limit: opts.limit}
+	if err := search.Validate(); err != nil {
+		return usageError{err}
+	}
+	source, selection, err := a.beginListing(ctx, &opts.listingOptions)
+	if err != nil {
+		return err
+	}
+	search.Session = opts.session
+	results, err := source.Search(ctx, selection, search)
+	switch {
+	case err != nil:
+		return err
+	case len(results.Rows) > 0:
+		return a.show(opts.format, results)
+	case results.Period.HistoryFrom == "":
+		a.explainEmpty(results.Period)
+	default:
+		a.notef("No stored text matches %s, %s. Try fewer words or filters.", query, results.Period)
+	}
+	return a.showNothing(opts.format, results)
 }

@@ -1,4 +1,5 @@
 -- One row per scope in which anything was said or done, with when.
+-- With the switch in_selection, only the selected period counts.
 select scope_id, min(occurred_at) as started_at, max(occurred_at) as ended_at
 from (
     select scope_id, occurred_at from turn_rows where counts
@@ -7,4 +8,5 @@ from (
     union all
     select scope_id, occurred_at from action_rows where counts
 )
+{{if .in_selection}}where occurred_at >= $from and occurred_at < $to{{end}}
 group by scope_id

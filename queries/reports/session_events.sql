@@ -1,0 +1,33 @@
+-- One row per prompt, reply, tool call, compaction and API error of $session, with the
+-- start of its text. A tool call's text is its output, if it failed.
+with events as (
+    select scope_id, occurred_at, position, key, turn_key, role::varchar as event, text_hash
+    from message_rows
+    where counts and role <> 'context'
+    union all by name
+    select
+        scope_id, occurred_at, position, key, turn_key, 'tool_calls' as event, if(status = 'failed', result_hash, null) as text_hash,
+        call_id, name, kind::varchar as kind, target, detail, status::varchar as status, duration_ms, result_bytes
+    from action_rows
+    where counts
+    union all by name
+    select scope_id, occurred_at, position, key, kind as event, concat_ws(': ', label, detail) as note, context_tokens
+    from marker_rows
+    where counts and kind in ('compaction', 'api_error')
+),
+
+own as materialized (
+    select events.*, agent_id
+    from events join scopes on scopes.id = scope_id
+    where session_id = $session
+)
+
+select
+    event, occurred_at, agent_id, turn_key, left(coalesce(text, note), 400) as text, context_tokens,
+    call_id, name, kind, target, detail, status, duration_ms, result_bytes
+from own
+left join (
+    select id, text from texts
+    where rowid in (select rowid from texts where id in (select text_hash from own)) -- as in session_names.sql
+) on id = text_hash
+order by occurred_at, position, key

@@ -1,0 +1,6 @@
+-- One row per session at work in the selection, or for the one with the id $session.
+-- Needs the switch in_selection.
+select *, epoch_ms(ended_at) - epoch_ms(started_at) as duration_ms
+from sessions
+{{if .session}}where session_id = $session{{end}}
+order by started_at, tool, session_id

@@ -1,0 +1,223 @@
+package reports
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"observer/queries"
+	"observer/reports/table"
+)
+
+// ScoreSorts are the orders that scores can be listed in, the default first.
+// Each puts the worst first.
+var ScoreSorts = []string{"score", "errors", "redundancy", "onboarding", "retries"}
+
+// fewCalls is the number of tool calls below which a rate is mostly chance.
+const fewCalls = 10
+
+// ScoreOptions say which sessions to score.
+type ScoreOptions struct {
+	Session string // a whole id; empty is all
+	Sort    string // one of [ScoreSorts]
+	Limit   int    // zero lists all
+}
+
+// Scores says how smoothly the selected sessions went. Those without a finished
+// tool call are left out. docs/sessions.md has the definitions.
+type Scores struct {
+	Period         Period         `json:"period"`
+	Sort           string         `json:"sort"`
+	Rows           []SessionScore `json:"rows"`
+	Sessions       int64          `json:"sessions"` // listed or not
+	Total          Score          `json:"total"`    // of them all, as if they were one
+	UnpricedModels []string       `json:"unpriced_models"`
+}
+
+// A SessionScore is the score of one session.
+type SessionScore struct {
+	SessionName
+	Tool       string `json:"tool"`
+	Project    string `json:"project"`
+	IsReadOnly bool   `json:"is_read_only"` // it changed no file, and so has no onboarding
+	Score
+}
+
+// A Score is the measures of some work. A cost leaves out unpriced turns, and is nil when it is unknown.
+type Score struct {
+	Quality    float64 `json:"score"` // from 0 to 1, which is best
+	ErrorRate  float64 `json:"error_rate"`
+	Redundancy float64 `json:"redundancy"`
+
+	OnboardingCostUSD *float64 `json:"onboarding_cost_usd"`
+	RetryCostUSD      *float64 `json:"retry_cost_usd"`
+	OnboardingTurns   int64    `json:"onboarding_turns"`
+	RetryTurns        int64    `json:"retry_turns"`
+
+	ToolCalls       int64 `json:"tool_calls"` // that have a result
+	FailedToolCalls int64 `json:"failed_tool_calls"`
+	RepeatableCalls int64 `json:"repeatable_calls"` // reads and commands
+	RepeatedCalls   int64 `json:"repeated_calls"`   // stale reads and reruns
+	Usage
+}
+
+// A scoreRow is a row of score.sql.
+type scoreRow struct {
+	SessionScore
+	IsTraced bool `json:"is_traced"` // whether the log ties calls to single turns
+}
+
+// Score rates the selected sessions.
+func (s Source) Score(ctx context.Context, selection queries.Selection, opts ScoreOptions) (*Scores, error) {
+	scores := &Scores{Sort: cmp.Or(opts.Sort, ScoreSorts[0]), Rows: []SessionScore{}}
+	err := s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
+		sessions, err := allSessions(ctx, snapshot, selection, opts.Session)
+		if err != nil {
+			return err
+		}
+		rows, err := queries.All[scoreRow](ctx, snapshot, "score", queries.Args{"session": opts.Session, "without_places": true})
+		if err != nil {
+			return err
+		}
+		scores.Period = sessions.Period
+		scores.gather(sessions.Rows, rows)
+		slices.SortStableFunc(scores.Rows, func(a, b SessionScore) int {
+			return cmp.Or(cmp.Compare(b.badness(scores.Sort), a.badness(scores.Sort)), cmp.Compare(b.pricedUSD(), a.pricedUSD()))
+		})
+		scores.Rows = firstRows(scores.Rows, opts.Limit)
+		return nameSessions(ctx, snapshot, scores.Rows)
+	})
+	return scores, err
+}
+
+func (s *Scores) gather(sessions []SessionRow, rows []scoreRow) {
+	byID := make(map[string]scoreRow, len(rows))
+	for _, row := range rows {
+		byID[row.ID] = row
+	}
+	for _, session := range sessions {
+		row, ok := byID[session.ID]
+		if !ok {
+			continue
+		}
+		row.SessionName, row.Tool, row.Project, row.Usage = session.SessionName, session.Tool, session.Project, session.Usage
+
+		// No turns cost nothing, if the log would have shown them.
+		isKnown := row.IsTraced && row.CostUSD != nil
+		if row.FailedToolCalls == 0 || isKnown && row.RetryTurns == 0 {
+			row.RetryCostUSD = new(0.0)
+		}
+		if isKnown && !row.IsReadOnly && row.OnboardingTurns == 0 {
+			row.OnboardingCostUSD = new(0.0)
+		}
+		row.rate()
+		s.Total.include(row.Score)
+		s.Rows = append(s.Rows, row.SessionScore)
+	}
+	s.Total.rate()
+	s.Sessions, s.UnpricedModels = int64(len(s.Rows)), append([]string{}, s.Total.UnpricedModels...)
+}
+
+func (s *Score) include(other Score) {
+	sum := func(a, b *float64) *float64 {
+		if a == nil || b == nil {
+			return cmp.Or(a, b)
+		}
+		return new(addUSD(*a, *b))
+	}
+	s.OnboardingCostUSD, s.RetryCostUSD = sum(s.OnboardingCostUSD, other.OnboardingCostUSD), sum(s.RetryCostUSD, other.RetryCostUSD)
+	s.OnboardingTurns += other.OnboardingTurns
+	s.RetryTurns += other.RetryTurns
+	s.ToolCalls += other.ToolCalls
+	s.FailedToolCalls += other.FailedToolCalls
+	s.RepeatableCalls += other.RepeatableCalls
+	s.RepeatedCalls += other.RepeatedCalls
+	s.add(other.Usage)
+}
+
+// rate sets the rates and the score from the counts and costs.
+func (s *Score) rate() {
+	s.ErrorRate = float64(s.FailedToolCalls) / float64(max(s.ToolCalls, 1))
+	s.Redundancy = float64(s.RepeatedCalls) / float64(max(s.RepeatableCalls, 1))
+	retryShare := float64(s.RetryTurns) / float64(max(s.Turns, 1))
+	if s.RetryCostUSD != nil && s.pricedUSD() > 0 {
+		retryShare = *s.RetryCostUSD / s.pricedUSD()
+	}
+	s.Quality = (1 - s.ErrorRate) * (1 - s.Redundancy) * (1 - retryShare)
+}
+
+// badness is what an order sorts by. By a rate, sessions with few calls come after all others.
+func (s Score) badness(sort string) float64 {
+	rate := 1 - s.Quality
+	switch sort {
+	case "onboarding":
+		return *cmp.Or(s.OnboardingCostUSD, new(-1.0))
+	case "retries":
+		return *cmp.Or(s.RetryCostUSD, new(-1.0))
+	case "errors":
+		rate = s.ErrorRate
+	case "redundancy":
+		rate = s.Redundancy
+	}
+	if s.ToolCalls < fewCalls {
+		return rate - 2
+	}
+	return rate
+}
+
+// Tables implements [Report].
+func (s *Scores) Tables() []table.Table {
+	return []table.Table{{
+		Name:  "score",
+		Title: "Session scores, worst first, " + s.Period.String(),
+		Columns: []table.Column{
+			shortIDColumn,
+			{Name: "title", Title: "Title"},
+			{Name: "project", Title: "Project", Spare: 2},
+			{Name: "tool_calls", Title: "Calls", Kind: table.Count, Spare: 1},
+			{Name: "score", Title: "Score", Kind: table.Number},
+			{Name: "error_rate", Title: "Errors", Kind: table.Percent},
+			{Name: "redundancy", Title: "Repeats", Kind: table.Percent},
+			{Name: "onboarding_cost_usd", Title: "Onboard", Kind: table.USD},
+			{Name: "retry_cost_usd", Title: "Retries", Kind: table.USD},
+			{Name: "cost_usd", Title: "Cost", Kind: table.USD},
+		},
+		Rows: table.Rows(s.Rows, func(r SessionScore) []any {
+			return append([]any{r.ShortID, r.label(), projectName(r.Project)}, r.cells(r.IsReadOnly)...)
+		}),
+		Total: append([]any{"All", counted(s.Sessions, "session"), ""}, s.Total.cells(s.Total.OnboardingTurns == 0 && s.Total.OnboardingCostUSD == nil)...),
+	}}
+}
+
+func (s Score) cells(isReadOnly bool) []any {
+	amount := func(usd *float64) any {
+		if usd == nil {
+			return "unknown"
+		}
+		return *usd
+	}
+	onboarding := amount(s.OnboardingCostUSD)
+	if isReadOnly {
+		onboarding = "-"
+	}
+	score := fmt.Sprintf("%.2f", s.Quality)
+	return []any{s.ToolCalls, score, s.ErrorRate, s.Redundancy, onboarding, amount(s.RetryCostUSD), s.markedCost()}
+}
+
+// Notes implements [Report].
+func (s *Scores) Notes() []string {
+	notes := []string{
+		"Errors: tool calls that failed. `observer session ID` shows them in place.",
+		"Repeats: reads and commands that gave nothing new. See `observer discover`.",
+		"Onboard: spent before the first edit; - if there was none. It is not scored.",
+		"Retries: spent between a failure and the next success, for at most 5 turns.",
+	}
+	if slices.ContainsFunc(s.Rows, func(r SessionScore) bool { return r.ToolCalls < fewCalls }) && len(s.Rows) > 1 {
+		notes = append(notes, fmt.Sprintf("By a rate, sessions with fewer than %d calls come last.", fewCalls))
+	}
+	return slices.Concat(notes, []string{listPriceNote}, s.Total.notes())
+}
+
+// Records implements [Report].
+func (s *Scores) Records() table.Table { return records("score", s.Rows) }

@@ -1,0 +1,117 @@
+package reports
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"observer/queries"
+	"observer/reports/render"
+	"observer/reports/table"
+)
+
+// A SessionName is how people tell a session from others.
+type SessionName struct {
+	ID      string `json:"session_id"`
+	ShortID string `json:"short_id"` // a start of ID that no other session in the store has
+	Title   string `json:"title"`    // the tool's, or else the start of the first prompt
+}
+
+func (n *SessionName) sessionName() *SessionName { return n }
+
+func (n *SessionName) label() string { return cmp.Or(n.Title, "(no prompt)") }
+
+// nameSessions gives each row its short id, and a title if it has none.
+func nameSessions[T any, P interface {
+	*T
+	sessionName() *SessionName
+}](ctx context.Context, snapshot *queries.Snapshot, rows []T) error {
+	const titleLength = 100
+	if len(rows) == 0 {
+		return nil
+	}
+	type facts struct {
+		ID          string `json:"session_id"`
+		Before      string `json:"id_before"`
+		After       string `json:"id_after"`
+		FirstPrompt string `json:"first_prompt"`
+	}
+	ids := make([]string, len(rows))
+	for i := range rows {
+		ids[i] = P(&rows[i]).sessionName().ID
+	}
+	found, err := queries.All[facts](ctx, snapshot, "session_names", queries.Args{"ids": ids})
+	byID := make(map[string]facts)
+	for _, f := range found {
+		byID[f.ID] = f
+	}
+	for i := range rows {
+		name := P(&rows[i]).sessionName()
+		f := byID[name.ID]
+		name.ShortID, name.Title = shortID(name.ID, f.Before, f.After), oneLine(cmp.Or(name.Title, f.FirstPrompt), titleLength)
+	}
+	return err
+}
+
+// shortID returns the shortest start of id, of eight bytes or more, that its neighbours in sorted order lack.
+func shortID(id, before, after string) string {
+	for end := range id {
+		if end >= 8 && !strings.HasPrefix(before, id[:end]) && !strings.HasPrefix(after, id[:end]) {
+			return id[:end]
+		}
+	}
+	return id
+}
+
+// shortIDColumn is not of kind ID, which a terminal may cut until it is distinct only among the rows shown.
+var shortIDColumn = table.Column{Name: "short_id", Title: "Session"}
+
+const dayAndMinute = "Jan 02 15:04"
+
+// oneLine returns the first runes of text, with each run of white space as one space.
+func oneLine(text string, runes int) string {
+	text = strings.Join(strings.Fields(text), " ")
+	for end := range text {
+		if runes--; runes < 0 {
+			return text[:end] + "…"
+		}
+	}
+	return text
+}
+
+// projectName returns the start of the last element of a project's root, which may be another system's path.
+func projectName(root string) string { return oneLine(root[strings.LastIndexAny(root, `/\`)+1:], 11) }
+
+// mainModel returns the first of models, and how many follow it.
+func mainModel(models []string) string {
+	if len(models) > 1 {
+		return fmt.Sprintf("%s +%d", models[0], len(models)-1)
+	}
+	return strings.Join(models, "")
+}
+
+// lengthOfTime returns a duration in its two greatest units: "45s", "12m", "3h05m", "2d04h".
+func lengthOfTime(ms int64) string {
+	switch d := time.Duration(ms) * time.Millisecond; {
+	case d < time.Minute:
+		return fmt.Sprintf("%ds", d/time.Second)
+	case d < time.Hour:
+		return fmt.Sprintf("%dm", d/time.Minute)
+	case d < 24*time.Hour:
+		return fmt.Sprintf("%dh%02dm", d/time.Hour, d/time.Minute%60)
+	default:
+		return fmt.Sprintf("%dd%02dh", d/time.Hour/24, d/time.Hour%24)
+	}
+}
+
+// markedCost is costCell, with "≥" before a cost that leaves out unpriced or unrecorded turns.
+func (u Usage) markedCost() any {
+	if u.CostUSD != nil && (len(u.UnpricedModels) > 0 || u.UnrecordedTurns > 0) {
+		return fmt.Sprintf("≥$%.2f", *u.CostUSD)
+	}
+	return u.costCell()
+}
+
+func (u Usage) costText() string { return render.Cell(table.USD, u.markedCost()) }
