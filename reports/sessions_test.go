@@ -17,7 +17,7 @@ import (
 var everything = queries.Selection{Zone: time.UTC}
 
 // pay adds a turn that costs the given dollars: output is $25 a million.
-func (c *conversation) pay(usd int64) *event.Turn { return c.respond(0, 0, usd*40_000) }
+func (c *conversation) pay(usd int64) { c.respond(0, 0, usd*40_000) }
 
 func (c *conversation) fail(kind event.ActionKind, target string) {
 	c.call(kind, target, 50)
