@@ -42,13 +42,7 @@ type TailAction struct {
 
 // String lays the action out as one line for people. It holds text from logs.
 func (a TailAction) String() string {
-	outcome, took := "no result", ""
-	switch {
-	case a.ExitCode != nil && *a.ExitCode != 0:
-		outcome = fmt.Sprint("exit ", *a.ExitCode)
-	case a.Status != nil:
-		outcome = *a.Status
-	}
+	outcome, took := callOutcome(a.Status, a.ExitCode), ""
 	if a.DurationMS != nil && *a.DurationMS > 0 {
 		took = fmt.Sprintf("%.1fs", float64(*a.DurationMS)/1000)
 	}

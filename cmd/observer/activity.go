@@ -1,7 +1,42 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
 
-func newActivityCommand(*app) *cobra.Command {
-	return &cobra.Command{Use: "activity", Hidden: true} // not built yet
+	"github.com/spf13/cobra"
+)
+
+type activityOptions struct {
+	reportOptions
+	format format
+}
+
+func newActivityCommand(a *app) *cobra.Command {
+	var opts activityOptions
+	cmd := &cobra.Command{
+		Use:   "activity",
+		Short: "Show when each tool was at work, and what it did",
+		Long: `Activity counts each tool's sessions, turns, tool calls and failures, and the
+calls of each day. JSON and CSV split the days by tool and kind of call, and JSON
+adds the usage in each hour of the week.`,
+		Example: `  observer activity --days 7
+  observer activity --tool codex --format csv`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runActivity(cmd.Context(), a, &opts) },
+	}
+	opts.register(cmd, defaultDays)
+	opts.format.register(cmd, reportFormats...)
+	return cmd
+}
+
+func runActivity(ctx context.Context, a *app, opts *activityOptions) error {
+	source, selection, err := a.begin(ctx, &opts.reportOptions)
+	if err != nil {
+		return err
+	}
+	activity, err := source.Activity(ctx, selection, a.now())
+	if err != nil || len(activity.Tools) == 0 && a.skipsEmpty(opts.format, activity.Period) {
+		return err
+	}
+	return a.show(opts.format, activity)
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -61,10 +60,8 @@ func (o *tailOptions) check(p *process) (queries.Selection, error) {
 	if o.lines < 0 {
 		return queries.Selection{}, errors.New("--lines must be 0 or more")
 	}
-	for _, kind := range o.filter.Kinds {
-		if !slices.Contains(reports.ActionKinds, kind) {
-			return queries.Selection{}, fmt.Errorf("--kind: there is no kind %q; choose from %s", kind, strings.Join(reports.ActionKinds, ", "))
-		}
+	if err := reports.CheckActionKinds(o.filter.Kinds); err != nil {
+		return queries.Selection{}, err
 	}
 	return o.selection(p)
 }

@@ -1,0 +1,21 @@
+-- One row per tool with a selected turn, tool call or message, with when it was at work.
+with work as (
+    select scope_id, occurred_at from turn_rows
+    where counts {{if .models}}and tariff_id in (select id from tariffs where list_contains($models, model)){{end}}
+    {{if not .models}}
+    union all select scope_id, occurred_at from action_rows where counts
+    union all select scope_id, occurred_at from message_rows where counts
+    {{end}}
+),
+
+spans as (
+    select scope_id, min(occurred_at) as first_at, max(occurred_at) as last_at
+    from work
+    where occurred_at >= $from and occurred_at < $to
+    group by scope_id
+)
+
+select tool, count(distinct session_id) as sessions, min(first_at) as first_at, max(last_at) as last_at
+from spans join selected_places using (scope_id)
+group by tool
+order by sessions desc, tool
