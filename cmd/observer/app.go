@@ -18,6 +18,7 @@ type app struct {
 	*process
 	command    string // set once it has started
 	exitsAfter bool   // whether the process ends with this command
+	forRequest bool   // whether its flags come from a request, which may not look at the disk
 	homeFlag   string
 	configFlag string
 

@@ -61,7 +61,9 @@ func (a *app) begin(ctx context.Context, o *reportOptions) (reports.Source, quer
 		return reports.Source{}, selection, usageError{err}
 	}
 	source, err := a.source(ctx, o.noScan)
-	selection.Project = a.projectNamed(o.project)
+	if selection.Project = strings.TrimSuffix(o.project, "/"); !a.forRequest {
+		selection.Project = a.projectNamed(o.project)
+	}
 	return source, selection, err
 }
 

@@ -2,6 +2,20 @@ package main
 
 import "github.com/spf13/cobra"
 
-func newStartCommand(*app) *cobra.Command {
-	return &cobra.Command{Use: "start", Hidden: true} // not built yet
+func newStartCommand(a *app) *cobra.Command {
+	opts := dashboardOptions{watch: true}
+	cmd := &cobra.Command{
+		Use:   "start",
+		Short: "Watch the logs and serve the dashboard, in one process",
+		Long: `Start stores each log line as it is written, and serves the dashboard, whose
+pages then update by themselves, until you stop it. A change to the config
+applies without a restart.`,
+		Example: `  observer start
+  observer start --no-dashboard`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runDashboard(cmd.Context(), a, &opts) },
+	}
+	opts.register(cmd)
+	cmd.Flags().BoolVar(&opts.noDashboard, "no-dashboard", false, "only watch the logs")
+	return cmd
 }

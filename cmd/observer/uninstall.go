@@ -102,7 +102,7 @@ func (a *app) purge(ctx context.Context, dir string) error {
 	}
 	for _, path := range []string{
 		filepath.Join(dir, "config.toml"), filepath.Join(dir, setup.RecordFile), filepath.Join(dir, setup.BackupFolder),
-		string(spool.In(a.env.Home)), dayCostPath(a.env.Home), refresher(a.env.Home).Lock,
+		string(spool.In(a.env.Home)), dayCostPath(a.env.Home), refresher(a.env.Home).Lock, tokenPath(a.env.Home),
 	} {
 		if err := os.RemoveAll(path); err != nil {
 			return err

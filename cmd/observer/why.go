@@ -13,6 +13,8 @@ type whyOptions struct {
 	reportOptions
 	format format
 	why    reports.WhyOptions
+	turns  bool
+	item   string
 }
 
 func newWhyCommand(a *app) *cobra.Command {
@@ -39,6 +41,8 @@ The rows always add up to the total of "observer cost".`,
 	flags.StringVar(&opts.why.By, "by", "cause", "`WHAT` to group by: "+strings.Join(reports.WhyGroupings, ", "))
 	flags.StringVar(&opts.why.Cause, "cause", "", "list the items of this `CAUSE`")
 	flags.IntVar(&opts.why.Limit, "limit", 15, "list the dearest `N` items")
+	flags.BoolVar(&opts.turns, "turns", false, "list the dearest turns behind the items")
+	flags.StringVar(&opts.item, "item", "", "with --turns, only those behind the item with this `KEY`")
 	completeWith(cmd, "by", reports.WhyGroupings)
 	completeWith(cmd, "cause", reports.Causes())
 	return cmd
@@ -50,6 +54,12 @@ func runWhy(ctx context.Context, a *app, opts *whyOptions) error {
 	}
 	if opts.why.Limit < 1 {
 		return usageErrorf("--limit must be at least 1")
+	}
+	if opts.turns && opts.why.Cause == "" && opts.why.By == "cause" {
+		return usageErrorf("--turns needs --cause or --by")
+	}
+	if opts.item != "" && !opts.turns {
+		return usageErrorf("--item needs --turns")
 	}
 	hasSession := opts.cmd.Flags().Changed("session")
 	if hasSession && !opts.cmd.Flags().Changed("days") {
@@ -63,6 +73,13 @@ func runWhy(ctx context.Context, a *app, opts *whyOptions) error {
 		if opts.why.Session, err = source.ResolveSession(ctx, opts.why.Session); err != nil {
 			return err
 		}
+	}
+	if opts.turns {
+		turns, err := source.WhyTurns(ctx, selection, opts.why, opts.item)
+		if err != nil {
+			return err
+		}
+		return a.show(opts.format, reports.ChargedTurns(turns))
 	}
 	why, err := source.Why(ctx, selection, opts.why)
 	if err != nil {

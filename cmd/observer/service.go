@@ -1,0 +1,144 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"reflect"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"observer/ingest"
+	"observer/internal/config"
+	"observer/reports/web"
+	"observer/warehouse"
+)
+
+// A service is the state of `dashboard` and `start`, which outlive many versions
+// of the config and of the store.
+type service struct {
+	ctx     context.Context // ends when the process is told to stop
+	events  web.Events
+	answers web.Cache[dataVersion]
+	logs    logState
+
+	watching    atomic.Bool   // whether a watcher has caught up, and is running
+	rewatch     chan struct{} // asks for a new watcher
+	configuring sync.Mutex    // guards the rest
+	current     *app          // replaced, never changed
+	configText  []byte        // as last read, valid or not
+	opened      []*warehouse.Store
+}
+
+func newService(ctx context.Context, a *app) (*service, error) {
+	if err := a.open(); err != nil {
+		return nil, err
+	}
+	s := &service{ctx: ctx, current: a, rewatch: make(chan struct{}, 1)}
+	_, err := loadZone("", a.getenv("TZ")) // or every report would be refused
+	return s, err
+}
+
+// close closes the stores that changes of db_path have opened.
+func (s *service) close() {
+	s.configuring.Lock()
+	defer s.configuring.Unlock()
+	for _, store := range s.opened {
+		_ = store.Close() // all is committed
+	}
+}
+
+// app returns the config and the store in force, having first applied any change
+// to the config file. Requests share it, so it must not be changed.
+func (s *service) app() *app {
+	s.configuring.Lock()
+	defer s.configuring.Unlock()
+	text, _ := os.ReadFile(s.current.config.Path) // loading says what is wrong
+	if !bytes.Equal(text, s.configText) {
+		s.configText = text
+		if err := s.reconfigure(); err != nil {
+			s.current.notef("observer: %v; keeping the settings as they were", err)
+		}
+	}
+	return s.current
+}
+
+func (s *service) reconfigure() error {
+	old, next := s.current, *s.current
+	var err error
+	if next.config, err = config.Load(old.configFlag, old.env.Home, old.env.Getenv); err != nil || reflect.DeepEqual(next.config, old.config) {
+		return err
+	}
+	if next.config.Observer.DBPath != old.config.Observer.DBPath {
+		next.store = nil
+		if err := next.open(); err != nil {
+			return err
+		}
+		s.opened = append(s.opened, next.store)
+	}
+	s.current = &next
+	if next.store != old.store || next.config.Compression.Indexing != old.config.Compression.Indexing ||
+		!reflect.DeepEqual(next.config.Observer.Roots, old.config.Observer.Roots) {
+		s.watching.Store(false)
+		select {
+		case s.rewatch <- struct{}{}:
+		default:
+		}
+	}
+	s.events.Changed()
+	return nil
+}
+
+// watch runs a watcher until the service ends, and a new one whenever the config
+// changes what is read or where it goes.
+func (s *service) watch() error {
+	for first := true; s.ctx.Err() == nil; first = false {
+		ctx, stop := context.WithCancel(s.ctx)
+		a := s.app()
+		watcher := a.watcher(func(summary ingest.Summary) {
+			if summary.Roots != nil {
+				a.notef("Watching %s, and for new ones.", plural(summary.Files, "log file"))
+				s.watching.Store(true)
+			}
+			s.noticeCommit(a)
+		})
+		ended := make(chan error, 1)
+		go func() { ended <- watcher.Run(ctx) }()
+		select {
+		case <-s.rewatch:
+			stop()
+			<-ended
+		case err := <-ended:
+			stop()
+			if err == nil || first {
+				return err
+			}
+			a.notef("observer: %v; not watching until the settings change", err)
+			select {
+			case <-s.rewatch:
+			case <-s.ctx.Done():
+			}
+		}
+		s.watching.Store(false)
+	}
+	return nil
+}
+
+// announceChanges notices the commits of other processes, and edits of the config.
+func (s *service) announceChanges() error {
+	for s.sleep(storePollInterval / 2) {
+		s.noticeCommit(s.app())
+	}
+	return nil
+}
+
+// sleep reports whether the service is still running after a pause.
+func (s *service) sleep(pause time.Duration) bool {
+	select {
+	case <-s.ctx.Done():
+		return false
+	case <-time.After(pause):
+		return true
+	}
+}
