@@ -34,7 +34,7 @@ type account struct {
 // A ledger holds the cost of the selected turns, by account. A token's whole cost is
 // charged to the turn that brought it in. docs/why.md defines the causes.
 type ledger struct {
-	accounts map[account]amount
+	accounts map[account]*amount
 	total    Usage
 	byTurn   bool
 }
@@ -42,7 +42,7 @@ type ledger struct {
 // readLedger charges the selected turns. Grouping by tool or by file puts the results
 // concerned under the cause of that name.
 func readLedger(ctx context.Context, snapshot *queries.Snapshot, options WhyOptions, byTurn bool) (*ledger, error) {
-	l := &ledger{accounts: make(map[account]amount), byTurn: byTurn}
+	l := &ledger{accounts: make(map[account]*amount), byTurn: byTurn}
 	args := queries.Args{"with_parts": true, "with_causes": true, "session": options.Session, "by_turn": byTurn}
 	calls, err := queries.All[callSum](ctx, snapshot, "why_calls", args)
 	if err != nil {
@@ -83,7 +83,12 @@ func (l *ledger) charge(cause, item string, turn uint64, a amount) {
 		turn = 0
 	}
 	to := account{cause, item, turn}
-	l.accounts[to] = l.accounts[to].plus(a)
+	sum := l.accounts[to]
+	if sum == nil {
+		sum = new(amount)
+		l.accounts[to] = sum
+	}
+	*sum = sum.plus(a)
 }
 
 // A callSum is a row of why_calls.sql.

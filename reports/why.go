@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -62,6 +61,10 @@ type Charge struct {
 	ResentUSD float64 `json:"resent_usd,omitempty"` // the part paid on turns after the first that sent it
 	Calls     int64   `json:"calls,omitempty"`
 	Tokens    int64   `json:"tokens,omitempty"` // added to the context, counted once
+}
+
+func (c *Charge) add(other Charge) {
+	*c = Charge{addUSD(c.CostUSD, other.CostUSD), addUSD(c.ResentUSD, other.ResentUSD), c.Calls + other.Calls, c.Tokens + other.Tokens}
 }
 
 // A WhyItem is a file, command, server, model or the like.
@@ -126,27 +129,26 @@ func totalUsage(ctx context.Context, snapshot *queries.Snapshot, selection queri
 
 // causeRows returns each cause with its dearest limit items, dearest first.
 func causeRows(l *ledger, limit int) []WhyRow {
-	items, totals := make(map[string][]WhyItem), make(map[string]amount)
+	byCause := make(map[string][]WhyItem)
 	for to, charged := range l.accounts {
-		charged.tokens = math.Round(charged.tokens) // so that items add up to their cause
-		items[to.cause] = append(items[to.cause], WhyItem{Key: to.item, Charge: charged.rounded()})
-		totals[to.cause] = totals[to.cause].plus(charged)
+		byCause[to.cause] = append(byCause[to.cause], WhyItem{Key: to.item, Charge: charged.rounded()})
 	}
 	rows := []WhyRow{}
-	for cause, items := range items {
+	for cause, items := range byCause {
+		row := WhyRow{WhyItem: WhyItem{Key: cause}, Label: causeOf(cause).label}
+		for _, item := range items {
+			row.add(item.Charge)
+		}
 		slices.SortFunc(items, dearerItem)
-		total := totals[cause].rounded()
-		rows = append(rows, WhyRow{
-			WhyItem: WhyItem{Key: cause, Charge: total}, Label: causeOf(cause).label,
-			Items: withRest(items[:min(limit, len(items))], "(the rest)", total.CostUSD),
-		})
+		row.Items = withRest(items[:min(limit, len(items))], "(the rest)", row.CostUSD)
+		rows = append(rows, row)
 	}
 	slices.SortFunc(rows, func(a, b WhyRow) int { return dearerItem(a.WhyItem, b.WhyItem) })
 	return rows
 }
 
 func dearerItem(a, b WhyItem) int {
-	return cmp.Or(cmp.Compare(b.CostUSD, a.CostUSD), cmp.Compare(a.Key, b.Key))
+	return cmp.Or(cmp.Compare(b.CostUSD, a.CostUSD), strings.Compare(a.Key, b.Key))
 }
 
 // itemRows returns the items of one cause, and a row for all other causes.
@@ -200,7 +202,7 @@ func (s Source) WhyTurns(ctx context.Context, selection queries.Selection, optio
 		listed, charges := options.listed(), make(map[uint64]amount)
 		for to, charged := range l.accounts {
 			if to.cause == listed && (item == "" || to.item == item) {
-				charges[to.turn] = charges[to.turn].plus(charged)
+				charges[to.turn] = charges[to.turn].plus(*charged)
 			}
 		}
 		dearest := slices.SortedFunc(maps.Keys(charges), func(a, b uint64) int {

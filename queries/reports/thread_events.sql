@@ -21,7 +21,7 @@ events as (
             {{if .project}}and scope_id in (select scope_id from selected_places){{end}}
         as is_selected,
         cached_token_usd, uncached_usd
-    from priced_turns semi join members using (scope_id) left join results using (turn_key)
+    from priced_turns left join results using (turn_key)
     where is_context and occurred_at < $to
     union all by name
     select scope_id, occurred_at, position, role::varchar as kind, text_bytes

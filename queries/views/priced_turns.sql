@@ -4,24 +4,35 @@
 --
 -- With the switch with_parts, it also splits the cost into parts, none negative, that
 -- add up to it. They are 0 where the cost is the tool's own figure, which has no parts.
+--
+-- Each use of an alias within its own select is slow to plan, hence the two steps.
+with rated as (
+    select
+        *,
+        input_tokens + cache_read_tokens + cache_write_5m_tokens + cache_write_1h_tokens as prompt_tokens,
+
+        -- Only one call's prompt can be long, never a sum of calls.
+        coalesce(prompt_tokens > long_above_tokens and not is_sum, false) as is_long_context,
+        logged_usd > 0 and (input is null or estimated is not null) as is_tool_priced,
+
+        -- What the call's rates are scaled by: 0 where they do not apply, less than 1 off-peak.
+        case
+            when is_tool_priced or (is_refusal and output_tokens = 0 and refusals_free) then 0
+            when peak_hours = 0 or (isodow(occurred_at) <= 5 and (peak_hours >> hour(occurred_at)) & 1 = 1) then 1
+            else off_peak_factor
+        end / 1e6 as scale
+    from turn_rows
+    join rates using (tariff_id)
+    where counts and occurred_at >= valid_from and occurred_at < valid_until
+)
+
 select
     key as turn_key, scope_id, source_id, position, occurred_at, response_id,
     model, tier, region, purpose, is_sum, is_recorded,
     (purpose <> 'side')::bigint as turns,
     input_tokens, cache_read_tokens, cache_write_5m_tokens, cache_write_1h_tokens, output_tokens, reasoning_tokens, web_searches,
-    input_tokens + cache_read_tokens + cache_write_5m_tokens + cache_write_1h_tokens as prompt_tokens,
-
-    -- Only one call's prompt can be long, never a sum of calls.
-    coalesce(prompt_tokens > long_above_tokens and not is_sum, false) as is_long_context,
-    logged_usd > 0 and (input is null or estimated is not null) as is_tool_priced,
+    prompt_tokens, is_long_context, is_tool_priced,
     case when is_tool_priced then 'the cost is the tool''s own figure' else coalesce(estimated, caveat) end as price_caveat,
-
-    -- What the call's rates are scaled by: 0 for a free refusal, less than 1 off-peak.
-    case
-        when is_refusal and output_tokens = 0 and refusals_free then 0
-        when peak_hours = 0 or (isodow(occurred_at) <= 5 and (peak_hours >> hour(occurred_at)) & 1 = 1) then 1
-        else off_peak_factor
-    end / 1e6 as scale,
 
     try_cast(case
         when is_tool_priced then logged_usd
@@ -36,17 +47,15 @@ select
     end as decimal(18, 10)) as cost_usd
     {{if .with_parts}},
     -- A bucket is at the standard rate, or at the long one should that be lower.
-    if(is_tool_priced, 0, scale) as part_scale,
-    part_scale * least(cache_read, if(is_long_context, long_cache_read, null)) as cached_token_usd,
-    part_scale * (
+    scale * least(cache_read, if(is_long_context, long_cache_read, null)) as cached_token_usd,
+    scale * (
         input_tokens * least(input, if(is_long_context, long_input, null))
         + cache_write_5m_tokens * least(cache_write_5m, if(is_long_context, long_cache_write_5m, null))
         + cache_write_1h_tokens * least(cache_write_1h, if(is_long_context, long_cache_write_1h, null))
     ) as uncached_usd,
-    cache_read_tokens * cached_token_usd as cached_usd,
-    part_scale * output_tokens * least(output, if(is_long_context, long_output, null)) as output_usd,
+    scale * output_tokens * least(output, if(is_long_context, long_output, null)) as output_usd,
     if(is_tool_priced, 0, web_searches * search_usd) as search_fees_usd,
-    if(is_long_context, part_scale * (
+    if(is_long_context, scale * (
         input_tokens * greatest(long_input - input, 0) + cache_read_tokens * greatest(long_cache_read - cache_read, 0)
         + cache_write_5m_tokens * greatest(long_cache_write_5m - cache_write_5m, 0)
         + cache_write_1h_tokens * greatest(long_cache_write_1h - cache_write_1h, 0)
@@ -56,6 +65,4 @@ select
     -- Whether the prompt is one agent's context at one moment.
     purpose = 'conversation' and not is_sum and prompt_tokens > 0 as is_context
     {{end}}
-from turn_rows
-join rates using (tariff_id)
-where counts and occurred_at >= valid_from and occurred_at < valid_until
+from rated

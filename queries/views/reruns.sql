@@ -1,10 +1,10 @@
 -- One row per selected command that the agent had run with the same result, when nothing
 -- in the session since could have changed that and no compaction had dropped it.
 with repeated as materialized (
-    select scope_id, target, result_hash
+    select scope_id
     from action_rows
     where counts and kind = 'command' and status is not null and target is not null
-    group by all
+    group by scope_id, hash(target, result_hash)
     having count(*) > 1 and max(occurred_at) >= $from
 ),
 
