@@ -16,9 +16,6 @@ type AnalysisOptions struct {
 	Sessions  int                // how many of the dearest to list
 	BudgetUSD float64            // for a month; 0 is none
 	PlanUSD   map[string]float64 // the monthly fee of each tool that has one
-
-	// SkipWaste leaves out the one figure that takes as long as all the rest.
-	SkipWaste bool
 }
 
 // Analysis is the headline figures of a period. docs/analysis.md defines them.
@@ -33,8 +30,8 @@ type Analysis struct {
 	Change *float64 `json:"change"`
 
 	Month          MonthSpend     `json:"month"`
-	Waste          *Waste         `json:"waste"` // nil if it was skipped
-	Days           []DaySpend     `json:"days"`  // from the history's start at the earliest, idle ones included
+	Waste          Waste          `json:"waste"`
+	Days           []DaySpend     `json:"days"` // from the history's start at the earliest, idle ones included
 	Sessions       []TopSession   `json:"top_sessions"`
 	Subscriptions  []Subscription `json:"subscriptions"`
 	UnpricedModels []string       `json:"unpriced_models"`
@@ -88,7 +85,7 @@ func (s Source) Analysis(ctx context.Context, selection queries.Selection, opts 
 	wide, args := a.Earlier.widen(selection)
 	args["by_day"], args["with_parts"] = true, true
 	current := queries.Args{"from": args["start"], "with_parts": true, "limit": max(opts.Sessions, badgePeers)}
-	err := s.db.Read(ctx, withMonths(wide, selection.Until), func(snapshot *queries.Snapshot) error {
+	readSpend := func(snapshot *queries.Snapshot) error {
 		parts, err := queries.All[spendPart](ctx, snapshot, "spend", args)
 		if err != nil {
 			return err
@@ -100,19 +97,18 @@ func (s Source) Analysis(ctx context.Context, selection queries.Selection, opts 
 		if a.Sessions, err = queries.All[TopSession](ctx, snapshot, "top_sessions", current); err != nil {
 			return err
 		}
-		if !opts.SkipWaste {
-			calls, err := readRepeatedCalls(ctx, snapshot, queries.Args{"from": args["start"], "only_reads": true})
-			if err != nil {
-				return err
-			}
-			a.Waste = &Waste{}
-			a.Waste.StaleReads, a.Waste.StaleTokens, a.Waste.CostUSD = sumFindings(findings(calls, "stale_read"))
-		}
 		a.Period = newPeriod(selection, snapshot)
 		a.fill(selection, opts, parts, debuts)
 		return nil
+	}
+	readWaste := func(snapshot *queries.Snapshot) error {
+		calls, err := readRepeatedCalls(ctx, snapshot, queries.Args{"from": args["start"], "only_reads": true})
+		a.Waste.StaleReads, a.Waste.StaleTokens, a.Waste.CostUSD = sumFindings(findings(calls, "stale_read"))
+		return err
+	}
+	return a, s.db.Read(ctx, withMonths(wide, selection.Until), func(snapshot *queries.Snapshot) error {
+		return snapshot.Together(ctx, readSpend, readWaste)
 	})
-	return a, err
 }
 
 func (a *Analysis) fill(selection queries.Selection, opts AnalysisOptions, parts []spendPart, debuts []debut) {

@@ -89,7 +89,7 @@ func TestAnalysisFigures(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	requireSame(t, "waste", a.Waste, &Waste{1, found.Summary.StaleTokens, found.Summary.StaleCostUSD})
+	requireSame(t, "waste", a.Waste, Waste{1, found.Summary.StaleTokens, found.Summary.StaleCostUSD})
 }
 
 func TestProjectionFollowsRecentWeeks(t *testing.T) {

@@ -39,10 +39,6 @@ func (a *Analysis) figures() []headlineFigure {
 		}
 		return what + "; " + render.Cell(table.Percent, *usd/now.pricedUSD()) + " of spend"
 	}
-	waste := headlineFigure{Name: "waste_usd", title: "Waste", context: "see `observer discover`"}
-	if w := a.Waste; w != nil {
-		waste.Value, waste.text, waste.context = w.CostUSD, atLeast(w.CostUSD, false), ofSpend(counted(w.StaleReads, "stale re-read"), w.CostUSD)
-	}
 	return []headlineFigure{
 		{"cost_usd", now.CostUSD, before.CostUSD, "Spend", atLeast(now.CostUSD, now.isFloor()), a.describeChange()},
 		{"month_cost_usd", a.Month.CostUSD, nil, "Month to date", atLeast(a.Month.CostUSD, a.Month.IsFloor), a.Month.describe()},
@@ -58,7 +54,10 @@ func (a *Analysis) figures() []headlineFigure {
 			"long_context_surcharge_usd", now.SurchargeUSD, before.SurchargeUSD,
 			"Long context", atLeast(now.SurchargeUSD, false), ofSpend("surcharge on "+counted(now.LongContextTurns, "turn"), now.SurchargeUSD),
 		},
-		waste,
+		{
+			"waste_usd", a.Waste.CostUSD, nil,
+			"Waste", atLeast(a.Waste.CostUSD, false), ofSpend(counted(a.Waste.StaleReads, "stale re-read"), a.Waste.CostUSD),
+		},
 	}
 }
 

@@ -44,7 +44,22 @@ type ledger struct {
 func readLedger(ctx context.Context, snapshot *queries.Snapshot, options WhyOptions, byTurn bool) (*ledger, error) {
 	l := &ledger{accounts: make(map[account]*amount), byTurn: byTurn}
 	args := queries.Args{"with_parts": true, "with_causes": true, "session": options.Session, "by_turn": byTurn}
-	calls, err := queries.All[callSum](ctx, snapshot, "why_calls", args)
+	rates := make(map[uint64]resultRate)
+	var calls []callSum
+	var results []resultEntry
+	err := snapshot.Together(ctx, func(snapshot *queries.Snapshot) error {
+		return eachStep(ctx, snapshot, args, func(s *step) {
+			l.chargeStep(s)
+			if s.results.tokenUSD > 0 {
+				rates[s.TurnKey] = s.results
+			}
+		})
+	}, func(snapshot *queries.Snapshot) (err error) {
+		if calls, err = queries.All[callSum](ctx, snapshot, "why_calls", args); err == nil {
+			results, err = readResults(ctx, snapshot, args, options.By)
+		}
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -53,26 +68,10 @@ func readLedger(ctx context.Context, snapshot *queries.Snapshot, options WhyOpti
 		l.chargeCalls(sum)
 	}
 	l.total = l.total.orFree()
-
-	rates := make(map[uint64]resultRate, l.total.Turns)
-	err = eachStep(ctx, snapshot, args, func(s *step) {
-		l.chargeStep(s)
-		if s.results.tokenUSD > 0 && s.results.scale > 0 {
-			rates[s.TurnKey] = s.results
-		}
-	})
-	if err != nil {
-		return nil, err
+	for _, r := range results {
+		l.charge(r.to.cause, r.to.item, r.turn, rates[r.turn].charge(r.bytes))
 	}
-
-	programs := make(map[string]string)
-	err = queries.Each(ctx, snapshot, "thread_results", args, func(r *toolResult) {
-		if rate, ok := rates[r.TurnKey]; ok {
-			cause, item := r.account(options.By, programs)
-			l.charge(cause, item, r.TurnKey, rate.charge(r.Bytes))
-		}
-	})
-	return l, err
+	return l, nil
 }
 
 func (l *ledger) charge(cause, item string, turn uint64, a amount) {
@@ -148,11 +147,36 @@ func (l *ledger) chargeStep(s *step) {
 
 // A toolResult is a row of thread_results.sql.
 type toolResult struct {
+	operation
 	TurnKey uint64  `json:"turn_key"`
 	Bytes   float64 `json:"result_bytes"`
-	Kind    string  `json:"kind"`
-	Name    string  `json:"name"`
-	Target  string  `json:"target"`
+}
+
+// An operation is what a tool was asked to do.
+type operation struct {
+	Kind   string `json:"kind"`
+	Name   string `json:"name"`
+	Target string `json:"target"`
+}
+
+// A resultEntry is a tool's result that is yet to be charged.
+type resultEntry struct {
+	to    *account
+	turn  uint64
+	bytes float64
+}
+
+func readResults(ctx context.Context, snapshot *queries.Snapshot, args queries.Args, by string) (entries []resultEntry, err error) {
+	accounts := make(map[operation]*account) // operations recur, and a command is slow to name
+	err = queries.Each(ctx, snapshot, "thread_results", args, func(r *toolResult) {
+		to := accounts[r.operation]
+		if to == nil {
+			to = new(r.account(by))
+			accounts[r.operation] = to
+		}
+		entries = append(entries, resultEntry{to, r.TurnKey, r.Bytes})
+	})
+	return entries, err
 }
 
 var resultCauses = map[string]string{
@@ -167,27 +191,23 @@ const programPattern = `^(?:\s|#[^\n]*\n|\(|(?:cd|export|source) [^;&\n]*(?:&&|;
 
 var programRegexp = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(programPattern) })
 
-// account returns what r is charged to. Programs remembers the commands seen so far.
-func (r *toolResult) account(by string, programs map[string]string) (cause, item string) {
-	if by == "tool" {
-		return by, cmp.Or(r.Name, r.Kind)
-	}
-	cause, item = resultCauses[r.Kind], r.Target
-	switch r.Kind {
-	case "read", "edit", "write":
-		if by == "file" {
-			cause = by
+// account returns what o's results are charged to, under one of the [WhyGroupings].
+func (o operation) account(by string) account {
+	cause, item := resultCauses[o.Kind], o.Target
+	switch {
+	case by == "tool":
+		cause, item = by, o.Name
+	case by == "file" && (cause == "file_reads" || cause == "file_changes"):
+		cause = by
+	case o.Kind == "command":
+		item = ""
+		if match := programRegexp().FindStringSubmatch(o.Target); match != nil {
+			item = match[1]
 		}
-	case "command":
-		if item = programs[r.Target]; item == "" {
-			if match := programRegexp().FindStringSubmatch(r.Target); match != nil {
-				item, programs[r.Target] = match[1], match[1]
-			}
-		}
-	case "mcp":
-		item, _, _ = strings.Cut(r.Target, "/")
-	case "other":
-		item = strings.TrimSpace(r.Name + " " + r.Target)
+	case o.Kind == "mcp":
+		item, _, _ = strings.Cut(o.Target, "/")
+	case o.Kind == "other":
+		item = strings.TrimSpace(o.Name + " " + o.Target)
 	}
-	return cause, cmp.Or(item, r.Name, r.Kind)
+	return account{cause: cause, item: cmp.Or(item, o.Name, o.Kind)}
 }

@@ -57,13 +57,14 @@ func (s Source) Discover(ctx context.Context, selection queries.Selection, limit
 	d := &Discovery{}
 	var calls []repeatedCall
 	err := s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
-		spent, err := cost(ctx, snapshot, selection, "model")
-		if err != nil {
+		d.Period = newPeriod(selection, snapshot)
+		return snapshot.Together(ctx, func(snapshot *queries.Snapshot) (err error) {
+			calls, err = readRepeatedCalls(ctx, snapshot, queries.Args{})
 			return err
-		}
-		d.Period, d.Total, d.UnpricedModels = spent.Period, spent.Total, spent.UnpricedModels
-		calls, err = readRepeatedCalls(ctx, snapshot, queries.Args{})
-		return err
+		}, func(snapshot *queries.Snapshot) (err error) {
+			d.Total, err = totalUsage(ctx, snapshot, selection, "")
+			return err
+		})
 	})
 	if err != nil {
 		return nil, err
@@ -71,6 +72,7 @@ func (s Source) Discover(ctx context.Context, selection queries.Selection, limit
 	stale, reruns, shared := findings(calls, "stale_read"), findings(calls, "rerun"), findings(calls, "handover")
 	dearest := func(all []Finding) []Finding { return all[:min(cmp.Or(limit, defaultListed), len(all))] }
 	d.StaleReads, d.Reruns, d.SharedFiles = dearest(stale), dearest(reruns), dearest(shared)
+	d.UnpricedModels = append([]string{}, d.Total.UnpricedModels...)
 
 	sum := &d.Summary
 	sum.StaleReads, sum.StaleTokens, sum.StaleCostUSD = sumFindings(stale)

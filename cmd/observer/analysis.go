@@ -47,7 +47,7 @@ To compare a subscription with its API-equivalent value, put its monthly fee in
   observer analysis --days 7 --project .`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			analysis, err := a.analyse(cmd.Context(), &opts, false)
+			analysis, err := a.analyse(cmd.Context(), &opts)
 			if analysis == nil {
 				return err
 			}
@@ -59,13 +59,13 @@ To compare a subscription with its API-equivalent value, put its monthly fee in
 }
 
 // analyse returns the analysis, or nil if there is nothing to show.
-func (a *app) analyse(ctx context.Context, opts *rankingOptions, skipWaste bool) (*reports.Analysis, error) {
+func (a *app) analyse(ctx context.Context, opts *rankingOptions) (*reports.Analysis, error) {
 	source, selection, err := a.begin(ctx, &opts.reportOptions)
 	if err != nil {
 		return nil, err
 	}
 	analysis, err := source.Analysis(ctx, selection, reports.AnalysisOptions{
-		Now: a.now(), Sessions: opts.limit, SkipWaste: skipWaste,
+		Now: a.now(), Sessions: opts.limit,
 		BudgetUSD: a.config.Intelligence.MonthlyBudgetUSD, PlanUSD: a.config.Intelligence.PlansUSD,
 	})
 	if err != nil || analysis.IsEmpty() && a.skipsEmpty(opts.format, analysis.Period) {

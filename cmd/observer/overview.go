@@ -16,7 +16,7 @@ func addOverview(root *cobra.Command, a *app) {
 		if err := cobra.NoArgs(cmd, args); err != nil {
 			return usageError{err}
 		}
-		analysis, err := a.analyse(cmd.Context(), &opts, opts.format.name == "table")
+		analysis, err := a.analyse(cmd.Context(), &opts)
 		if analysis == nil {
 			return err
 		}

@@ -6,14 +6,14 @@ with members as materialized (
 ),
 
 results as (
-    select turn_key, count(result_bytes) as results, sum(result_bytes::double) as text_bytes
+    select turn_key, count(result_bytes) as results, sum(result_bytes::double) as result_bytes
     from tool_results semi join members using (scope_id)
     group by turn_key
 ),
 
 events as (
     select
-        scope_id, occurred_at, position, turn_key, prompt_tokens, cache_read_tokens, output_tokens, results, text_bytes,
+        scope_id, occurred_at, position, turn_key, prompt_tokens, cache_read_tokens, output_tokens,
         {{if .with_causes}}hash(model) as model_id, cache_write_1h_tokens > 0 as caches_an_hour,{{end}}
         cost_usd is not null and not is_tool_priced as is_priced,
         occurred_at >= $from
@@ -21,10 +21,10 @@ events as (
             {{if .project}}and scope_id in (select scope_id from selected_places){{end}}
         as is_selected,
         cached_token_usd, uncached_usd
-    from priced_turns left join results using (turn_key)
+    from priced_turns
     where is_context and occurred_at < $to
     union all by name
-    select scope_id, occurred_at, position, role::varchar as kind, text_bytes
+    select scope_id, occurred_at, position, role::varchar as kind, text_bytes as message_bytes
     from message_rows
     where counts and role <> 'reply' and text_bytes is not null
     union all by name
@@ -34,10 +34,11 @@ events as (
 )
 
 select
-    thread, epoch_us(occurred_at) as at_us, events.* exclude (scope_id, occurred_at, position)
+    thread, epoch_us(occurred_at) as at_us, results, coalesce(message_bytes, result_bytes) as text_bytes,
+    events.* exclude (scope_id, occurred_at, position, message_bytes)
     {{if .with_causes}},
     agent_id is not null as is_subagent,
     thread in (select thread from session_rows join members using (scope_id) where forked_from is not null) as is_fork
     {{end}}
-from events join members using (scope_id)
+from events join members using (scope_id) left join results using (turn_key)
 order by thread, occurred_at, position, turn_key
