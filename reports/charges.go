@@ -3,6 +3,7 @@ package reports
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math"
 	"regexp"
 	"strings"
@@ -69,13 +70,16 @@ func readLedger(ctx context.Context, snapshot *queries.Snapshot, options WhyOpti
 	}
 	l.total = l.total.orFree()
 	for _, r := range results {
-		l.charge(r.to.cause, r.to.item, r.turn, rates[r.turn].charge(r.bytes))
+		if rate, ok := rates[r.turn]; ok {
+			l.charge(r.to.cause, r.to.item, r.turn, rate.charge(r.bytes))
+		}
 	}
+	maps.DeleteFunc(l.accounts, func(_ account, a *amount) bool { return a.costUSD < 1e-12 }) // less is rounding
 	return l, nil
 }
 
 func (l *ledger) charge(cause, item string, turn uint64, a amount) {
-	if a.costUSD < 1e-14 { // less is rounding
+	if a == (amount{}) {
 		return
 	}
 	if !l.byTurn {

@@ -1,6 +1,6 @@
 -- One row per turn, message and compaction of the threads, in the order of each thread.
--- Only selected turns have a cost. The list $only, if given, narrows the threads, and the
--- switch with_causes adds what tells causes apart. Needs the switch with_parts.
+-- A turn's text is the results of its tool calls. The list $only, if given, narrows the
+-- threads, and the switch with_causes adds what tells causes apart. Needs with_parts.
 with members as materialized (
     select * from threads {{if .only}}where thread in (select unnest($only)){{end}}
 ),
