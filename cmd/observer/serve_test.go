@@ -156,8 +156,8 @@ func TestServeListsToolsWithoutScanning(t *testing.T) {
 	w := newWorkshop(t)
 	w.use("ann", "Bash", object{"command": "true"}, "")
 	list, err := w.serve().ListTools(t.Context(), nil)
-	if err != nil || len(list.Tools) != 10 {
-		t.Fatalf("got %v, %v; want 10 tools", list, err)
+	if err != nil || len(list.Tools) != 12 {
+		t.Fatalf("got %v, %v; want 12 tools", list, err)
 	}
 	for _, tool := range list.Tools {
 		if !tool.Annotations.ReadOnlyHint || tool.OutputSchema == nil {
@@ -225,12 +225,14 @@ func TestServeCommandsAndSessions(t *testing.T) {
 	}
 	c.expect("get_action_details", object{"action_ids": []any{7, id}}, "actions.0.name=Bash", "actions.0.output_excerpt~glaze cracked", "not_found=[7]")
 	w.use("bob", "mcp__observer__get_failure_context", nil, "cracked")
+	c.expect("search_past_outputs", object{"query": "cracked"}, fmt.Sprint("matches.0.action_id=", id), "matches.1=<nil>")
 
 	w.log("ann", object{"type": "system", "subtype": "compact_boundary", "compactMetadata": object{"trigger": "auto"}})
 	w.log("ann", object{"type": "user", "isCompactSummary": true, "message": object{"content": "The glaze holds."}})
 	w.as("bob", c).expect("get_session_recovery_context", nil, "session_id=ann", "last_messages.0.text_excerpt=Fix the glaze.",
 		"changes.count=1", "failures.count=1", "last_compaction.summary_excerpt=The glaze holds.")
 	c.expect("get_session_recovery_context", object{"session_id": "bo"}, "session_id=bob", "changes.count=0")
+	c.expect("get_session_summary", object{"session_id": "ann"}, "sessions.0.session_id=ann", "sessions.1=<nil>")
 
 	c.expect("get_cost_summary", nil, "total.cost_usd=0.027", "rows.0.key=claude-sonnet-4-6") // six turns
 	c.expect("get_cost_summary", object{"group_by": "none", "source": "jsonl"}, "total.turns=6", "rows=[]")

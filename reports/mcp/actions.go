@@ -93,3 +93,21 @@ func (r *request) actionDetails(ctx context.Context, in struct {
 }) (*reports.CallDetails, error) {
 	return r.source.CallDetails(ctx, r.everything(), in.IDs)
 }
+
+type searchResults struct {
+	scope
+	*reports.CallMatches
+}
+
+func (r *request) searchOutputs(ctx context.Context, in struct {
+	Query string `json:"query" jsonschema:"words and \"quoted phrases\", all of which must occur"`
+	projectArgument
+	limitArgument
+}) (out searchResults, err error) {
+	selection, err := r.selection(ctx, in.projectArgument)
+	if err != nil {
+		return out, err
+	}
+	found, err := r.source.SearchCalls(ctx, selection, in.Query, in.Limit)
+	return searchResults{scopeOf(selection), found}, err
+}
