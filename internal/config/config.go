@@ -1,7 +1,7 @@
-// Package config reads config.toml and the OBSERVER_* environment variables.
+// Package config reads and edits config.toml, and reads the OBSERVER_* environment variables.
 //
 // The Config struct is the schema. To add a key, add a field with these tags,
-// and a row to docs/configuration.md:
+// and run `go test ./internal/config -update` to list it in docs/configuration.md:
 //
 //	toml      the key's name
 //	help      one line on what it does
@@ -10,6 +10,7 @@
 //	oneof     the allowed values of a string, or of a list's items
 //	format    "path" or "url"
 //	keys      the allowed keys of a map; without it, the user chooses them
+//	effect    "none" if nothing acts on the key, or on any key of the table
 package config
 
 import "observer/internal/pricing"
@@ -19,10 +20,10 @@ type Config struct {
 	// Path is the configuration file, which may not exist if it is the default one.
 	Path string
 
-	Observer     Observer     `toml:"observer"`
-	Proxy        Proxy        `toml:"proxy"`
-	Intelligence Intelligence `toml:"intelligence"`
-	Compression  Compression  `toml:"compression"`
+	Observer     Observer     `toml:"observer" help:"Where data is read and kept."`
+	Proxy        Proxy        `toml:"proxy" effect:"none" help:"The local proxy between your tools and their APIs."`
+	Intelligence Intelligence `toml:"intelligence" help:"How usage becomes money."`
+	Compression  Compression  `toml:"compression" help:"How tool output is shortened."`
 
 	prices *pricing.Book
 }
@@ -33,10 +34,10 @@ func (c *Config) Prices() *pricing.Book { return c.prices }
 // Observer says where data is read and kept.
 type Observer struct {
 	DBPath   string              `toml:"db_path" default:"~/.observer/observer.duckdb" format:"path" help:"The DuckDB file that holds the history."`
-	LogLevel string              `toml:"log_level" default:"info" oneof:"debug info warn error" help:"The least severe messages to log."`
+	LogLevel string              `toml:"log_level" default:"info" oneof:"debug info warn error" effect:"none" help:"The least severe messages to log."`
 	Roots    map[string][]string `toml:"roots" format:"path" keys:"claude-code codex cursor cline roo-code kilo-code copilot opencode openclaw pi gemini-cli" help:"More data folders of that tool to scan."`
 
-	Retention Retention `toml:"retention"`
+	Retention Retention `toml:"retention" help:"What observer prune removes. Usage is always kept."`
 }
 
 // Retention says what `observer prune` removes. Usage is always kept.
@@ -68,9 +69,9 @@ type Pricing struct {
 
 // Compression configures how tool output is shortened.
 type Compression struct {
-	Shell        Shell        `toml:"shell"`
-	Indexing     Indexing     `toml:"indexing"`
-	Conversation Conversation `toml:"conversation"`
+	Shell        Shell        `toml:"shell" effect:"none" help:"The filtering of command output."`
+	Indexing     Indexing     `toml:"indexing" help:"The excerpts of tool output that search looks through."`
+	Conversation Conversation `toml:"conversation" effect:"none" help:"The compression of requests in the proxy."`
 }
 
 // Shell configures the filtering of command output.

@@ -50,7 +50,7 @@ func parseText(s setting, text string) any {
 	case reflect.Float64:
 		value, err = strconv.ParseFloat(text, 64)
 	case reflect.Slice:
-		value = splitList(text, s.tag.Get("format") == "path")
+		value = splitList(text, s.isPath())
 	}
 	if err != nil {
 		return text

@@ -11,7 +11,11 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"observer/internal/tomledit"
 )
+
+var byteOrderMark = []byte("\uFEFF")
 
 // A file is a configuration file whose syntax is valid.
 type file struct {
@@ -24,21 +28,22 @@ type file struct {
 type mistake struct {
 	path string
 	line int
-	key  string
+	at   string // the key, or the text where none could be read
+	key  key
 	err  error
 }
 
-func (m *mistake) Error() string { return fmt.Sprintf("%s:%d: %s: %v", m.path, m.line, m.key, m.err) }
+func (m *mistake) Error() string { return fmt.Sprintf("%s:%d: %s: %v", m.path, m.line, m.at, m.err) }
 func (m *mistake) Unwrap() error { return m.err }
 
 func parseFile(path string, data []byte) (*file, error) {
-	f := &file{path: path, data: bytes.TrimPrefix(data, []byte("\uFEFF"))}
+	f := &file{path: path, data: bytes.TrimPrefix(data, byteOrderMark)}
 	err := toml.Unmarshal(f.data, &f.tables)
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		// The parser may not have got as far as a key, so quote the line's start.
 		line, _ := syntax.Position()
 		start, _, _ := strings.Cut(strings.Split(string(f.data), "\n")[line-1], "=")
-		return nil, &mistake{path, line, fmt.Sprintf("at %.80q", strings.TrimSpace(start)), err}
+		return nil, &mistake{path, line, fmt.Sprintf("at %.80q", strings.TrimSpace(start)), nil, err}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -82,7 +87,7 @@ func (f *file) decode(s setting, raw any, c converter) []*mistake {
 }
 
 func (f *file) mistakeAt(k key, err error) *mistake {
-	return &mistake{f.path, lineOf(f.data, k), k.String(), err}
+	return &mistake{f.path, tomledit.Line(f.data, k), k.String(), k, err}
 }
 
 // withQuotingHint explains a table that turns up inside a map entry: TOML reads

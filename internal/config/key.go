@@ -2,8 +2,9 @@ package config
 
 import (
 	"slices"
-	"strconv"
 	"strings"
+
+	"observer/internal/tomledit"
 )
 
 // A key is the path from the top of the file to a table or value.
@@ -12,16 +13,7 @@ type key []string
 func (k key) child(name string) key { return slices.Concat(k, key{name}) }
 
 // String returns the key as it is written in TOML.
-func (k key) String() string {
-	const bare = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
-	parts := slices.Clone(k)
-	for i, part := range parts {
-		if part == "" || strings.Trim(part, bare) != "" {
-			parts[i] = strconv.Quote(part)
-		}
-	}
-	return strings.Join(parts, ".")
-}
+func (k key) String() string { return tomledit.Name(k) }
 
 // variable returns the environment variable that overrides the key.
 func (k key) variable() string {

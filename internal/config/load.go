@@ -26,18 +26,43 @@ func Load(path, home string, getenv func(string) string) (*Config, error) {
 // Salvage is [Load] for diagnosis: beside any error, it returns the settings
 // that it could make out.
 func Salvage(path, home string, getenv func(string) string) (*Config, error) {
-	cfg := &Config{Path: filepath.Join(home, ".observer", "config.toml")}
-	if path != "" {
-		cfg.Path = expandHome(path, home)
+	source := Source{path, home, getenv}
+	path, data, readErr := source.read()
+	cfg, err := source.build(path, data)
+	return cfg, errors.Join(readErr, err)
+}
+
+// A Source says where settings come from, as the arguments of [Load] do.
+type Source struct {
+	Path, Home string
+	Getenv     func(string) string
+}
+
+// read returns the file's absolute path and its content, which is nil if the
+// default file does not exist.
+func (s Source) read() (path string, data []byte, err error) {
+	path, err = filepath.Abs(expandHome(cmp.Or(s.Path, "~/.observer/config.toml"), s.Home))
+	if err != nil {
+		return s.Path, nil, fmt.Errorf("locate config: %w", err)
 	}
+	data, err = os.ReadFile(path)
+	if absent := s.Path == "" && errors.Is(err, fs.ErrNotExist); err != nil && !absent {
+		return path, nil, fmt.Errorf("read config: %w", err)
+	}
+	return path, data, nil
+}
+
+// build returns the settings that it can make out, given the file's content.
+func (s Source) build(path string, data []byte) (*Config, error) {
+	cfg := &Config{Path: path}
 	root := topLevel(cfg)
 	leaves := root.leaves()
-	mistakes := applyDefaults(leaves, home)
-	file, err := cfg.readFile(path == "")
+	mistakes := applyDefaults(leaves, s.Home)
+	file, err := parseFile(path, data)
 	if err == nil {
-		err = file.apply(root, home)
+		err = file.apply(root, s.Home)
 	}
-	mistakes = errors.Join(mistakes, err, applyEnvironment(leaves, home, getenv))
+	mistakes = errors.Join(mistakes, err, applyEnvironment(leaves, s.Home, s.Getenv))
 
 	if cfg.prices, err = pricing.New(cfg.Intelligence.Pricing.Models, cfg.Intelligence.Pricing.Aliases); err == nil {
 		return cfg, mistakes
@@ -51,18 +76,4 @@ func Salvage(path, home string, getenv func(string) string) (*Config, error) {
 	}
 	cfg.prices, _ = pricing.New(nil, nil) // only an entry can be wrong
 	return cfg, cmp.Or(mistakes, err)
-}
-
-// readFile makes c.Path absolute, and parses the file there.
-func (c *Config) readFile(optional bool) (*file, error) {
-	path, err := filepath.Abs(c.Path)
-	if err != nil {
-		return nil, fmt.Errorf("locate config: %w", err)
-	}
-	c.Path = path
-	data, err := os.ReadFile(path)
-	if absent := optional && errors.Is(err, fs.ErrNotExist); err != nil && !absent {
-		return nil, fmt.Errorf("read config: %w", err)
-	}
-	return parseFile(path, data)
 }

@@ -27,6 +27,8 @@ func (s setting) isTable() bool {
 	return s.value.Kind() == reflect.Struct || s.value.Kind() == reflect.Map
 }
 
+func (s setting) isPath() bool { return s.tag.Get("format") == "path" }
+
 // isOpen reports whether s is a table whose keys the user chooses.
 func (s setting) isOpen() bool {
 	return s.value.Kind() == reflect.Map && s.tag.Get("keys") == ""

@@ -81,10 +81,10 @@ func (c converter) convert(dst reflect.Value, tag reflect.StructTag, raw any) er
 }
 
 func checkRange(n float64, tag reflect.StructTag, raw any) error {
-	if low, err := strconv.ParseFloat(tag.Get("min"), 64); err == nil && n < low {
+	if low := bound(tag, "min"); low != nil && n < *low {
 		return mismatch("at least "+tag.Get("min"), raw)
 	}
-	if high, err := strconv.ParseFloat(tag.Get("max"), 64); err == nil && n > high {
+	if high := bound(tag, "max"); high != nil && n > *high {
 		return mismatch("at most "+tag.Get("max"), raw)
 	}
 	return nil
