@@ -1,20 +1,31 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 LDFLAGS := -s -w -X main.version=$(VERSION)
 GOLANGCI_LINT := bin/tools/golangci-lint-v2.15.0
+UI := reports/web/ui
+UI_PACKAGES := $(UI)/node_modules/.package-lock.json
 
-.PHONY: build install test lint bench clean
+.PHONY: build install ui test lint bench bench-ui clean
 
-build:
+build: ui
 	go build -ldflags '$(LDFLAGS)' -o bin/observer ./cmd/observer
 
-install:
+install: ui
 	go install -ldflags '$(LDFLAGS)' ./cmd/observer
 
-test:
-	go test ./...
+# The dashboard's interface, which the binary embeds.
+ui: $(UI_PACKAGES)
+	cd $(UI) && npm run build
 
-lint: $(GOLANGCI_LINT)
+$(UI_PACKAGES): $(UI)/package-lock.json
+	cd $(UI) && npm ci --no-audit --no-fund
+
+test: build
+	go test ./...
+	cd $(UI) && npm test
+
+lint: $(GOLANGCI_LINT) $(UI_PACKAGES)
 	$(GOLANGCI_LINT) run
+	cd $(UI) && npm run lint
 
 $(GOLANGCI_LINT):
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(lastword $(subst -, ,$@))
@@ -27,5 +38,9 @@ bench: build
 	go test ./cmd/observer -run '^$$' -bench . -benchtime 5x -timeout 0 \
 		-args -observer $(abspath bin/observer) -mb $(MB) -history '$(HISTORY)' -ccusage '$(CCUSAGE)'
 
+# Times the drawing of each tab, on the history in the home folder HISTORY.
+bench-ui: build
+	node $(UI)/scripts/bench.js '$(HISTORY)'
+
 clean:
-	rm -rf bin
+	rm -rf bin reports/web/dist/app $(UI)/node_modules

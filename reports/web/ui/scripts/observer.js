@@ -1,0 +1,25 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+const binary = fileURLToPath(new URL("../../../../bin/observer", import.meta.url));
+
+/** Runs the built binary with nothing but env, and returns what it prints. */
+export const run = (env, args) => execFileSync(binary, args, { env, encoding: "utf8", stdio: "pipe" });
+
+/** Starts a dashboard on a free port, and returns its link and a function that stops it. */
+export async function serve(env, command = "dashboard") {
+  const server = spawn(binary, [command, "--port", "0", "--no-browser"], { env, stdio: ["ignore", "pipe", "inherit"] });
+  const exited = once(server, "exit");
+  const [line] = await Promise.race([once(createInterface(server.stdout), "line"), exited]);
+  const link = String(line).match(/http:\S+/)?.[0];
+  if (!link) throw new Error(`observer ${command} printed no link: ${line}`);
+  return {
+    link,
+    async stop() {
+      server.kill();
+      await exited;
+    },
+  };
+}

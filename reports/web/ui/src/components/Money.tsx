@@ -1,0 +1,40 @@
+import { compact, counted, dollars } from "../lib/format";
+import type { Amount } from "../lib/reports";
+import { hint } from "./Hint";
+
+const isUnpriced = (amount: Amount) => Boolean(amount.unpriced_tokens || amount.unpriced_models?.length);
+
+/** Sentences on what an amount estimates or leaves out. */
+export function qualifications(amount: Amount): string[] {
+  const { estimated_cost_usd, caveats, unrecorded_turns, unpriced_tokens, unpriced_models, is_floor } = amount;
+  const list = (items?: string[]) => (items?.length ? ` (${[...new Set(items)].join("; ")})` : "");
+  const tokens = unpriced_tokens ? `${compact(unpriced_tokens)} tokens` : "the tokens";
+  return [
+    estimated_cost_usd && `${dollars(estimated_cost_usd)} is estimated${list(caveats)}.`,
+    isUnpriced(amount) && `Leaves out ${tokens} of unpriced models${list(unpriced_models)}.`,
+    unrecorded_turns && `Leaves out ${counted(unrecorded_turns, "turn")} with no recorded tokens.`,
+    is_floor && "Leaves out unpriced or unrecorded usage.",
+  ].filter((sentence) => typeof sentence === "string");
+}
+
+/** An amount in words: ~ marks an estimate and + a floor. What is unknown is never $0. */
+export function amountText(amount: Amount): string {
+  const isFloor = isUnpriced(amount) || amount.unrecorded_turns || amount.is_floor;
+  if (amount.cost_usd === null || (isFloor && !amount.cost_usd)) {
+    if (isUnpriced(amount)) return "unpriced";
+    return amount.unrecorded_turns ? "not recorded" : "unknown";
+  }
+  return `${amount.estimated_cost_usd ? "~" : ""}${dollars(amount.cost_usd)}${isFloor ? "+" : ""}`;
+}
+
+/** A cost with its marks, which are explained on hover or focus. Give it the whole row where there is one. */
+export function Money({ of }: { of: Amount | number | null }) {
+  const amount = typeof of === "number" || of === null ? { cost_usd: of } : of;
+  const notes = qualifications(amount).join(" ");
+  const text = amountText(amount);
+  return (
+    <span class={text.includes("$") ? "money" : "money unknown"} {...(notes && { ...hint(notes), tabIndex: 0 })}>
+      {text}
+    </span>
+  );
+}

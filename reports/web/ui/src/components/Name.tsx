@@ -1,0 +1,19 @@
+import { colourOf, useCatalog } from "../lib/catalog";
+import { baseName } from "../lib/format";
+import type { Dimension } from "../lib/reports";
+
+export const nameOf = (dimension: Dimension, key: string) =>
+  dimension === "project" ? baseName(key) : key || "(none)";
+
+export const Swatch = ({ colour }: { colour: string }) => <i class="swatch" style={{ background: colour }} />;
+
+/** A model, tool or project, in the colour that it has everywhere. */
+export function Name({ dimension, value }: { dimension: Dimension; value: string }) {
+  useCatalog();
+  return (
+    <span class="name" title={value}>
+      <Swatch colour={colourOf(dimension, value)} />
+      {nameOf(dimension, value)}
+    </span>
+  );
+}

@@ -1,0 +1,156 @@
+import { type ComponentChildren, Fragment } from "preact";
+import { useState } from "preact/hooks";
+import { count } from "../lib/format";
+import { go } from "../lib/route";
+import { type Explanation, hint } from "./Hint";
+
+export interface Column<Row> extends Explanation {
+  label: string;
+  cell: (row: Row) => ComponentChildren;
+  /** Figures are set to the right. */
+  numeric?: boolean;
+  /** Takes the spare width, and cuts long text short. */
+  wide?: boolean;
+  /** What a click on the header sorts by. Leave it out where the server pages the rows. */
+  sort?: (row: Row) => number | string;
+}
+
+interface Props<Row> {
+  columns: Column<Row>[];
+  rows: Row[];
+  rowKey: (row: Row) => string;
+  /** Where a row leads. Its first cell becomes the link. */
+  href?: (row: Row) => string | undefined;
+  /** What a row opens into, for rows that lead nowhere. */
+  detail?: (row: Row) => ComponentChildren;
+  /** A last row, labelled Total. */
+  total?: Row;
+  pageSize?: number;
+}
+
+export function Table<Row>({ columns, rows, rowKey, href, detail, total, pageSize = 50 }: Props<Row>) {
+  const [order, setOrder] = useState({ label: "", isDescending: false });
+  const [wantedPage, setPage] = useState(1);
+
+  const by = columns.find((column) => column.label === order.label)?.sort;
+  const sorted = by ? rows.toSorted((a, b) => compare(by(a), by(b)) * (order.isDescending ? -1 : 1)) : rows;
+  const page = Math.min(wantedPage, Math.ceil(rows.length / pageSize) || 1);
+
+  const header = ({ label, definition, formula, numeric, sort }: Column<Row>) => {
+    const isSorted = label === order.label;
+    const reorder = () => {
+      setOrder({ label, isDescending: isSorted ? !order.isDescending : Boolean(numeric) });
+      setPage(1);
+    };
+    const direction = order.isDescending ? "descending" : "ascending";
+    return (
+      <th key={label} scope="col" class={numeric ? "numeric" : undefined} aria-sort={isSorted ? direction : undefined}>
+        <button
+          type="button"
+          class={sort ? "plain" : "plain help"}
+          onClick={sort && reorder}
+          {...hint(definition, formula)}
+        >
+          {label}
+        </button>
+      </th>
+    );
+  };
+
+  return (
+    <>
+      <div class="table">
+        <table>
+          <thead>
+            <tr>{columns.map(header)}</tr>
+          </thead>
+          <tbody>
+            {sorted.slice((page - 1) * pageSize, page * pageSize).map((row) => (
+              <TableRow key={rowKey(row)} {...{ row, columns, detail }} href={href?.(row)} />
+            ))}
+          </tbody>
+          {total && (
+            <tfoot>
+              <tr>
+                {columns.map((column, i) => (
+                  <td key={column.label} class={cellClass(column)}>
+                    {i === 0 ? "Total" : column.numeric && column.cell(total)}
+                  </td>
+                ))}
+              </tr>
+            </tfoot>
+          )}
+        </table>
+      </div>
+      <Pager page={page} pageSize={pageSize} total={rows.length} onPage={setPage} />
+    </>
+  );
+}
+
+const compare = (a: number | string, b: number | string) => Number(a > b) - Number(a < b);
+
+const cellClass = ({ numeric, wide }: { numeric?: boolean; wide?: boolean }) =>
+  numeric ? "numeric" : wide ? "wide" : undefined;
+
+type RowProps<Row> = Pick<Props<Row>, "columns" | "detail"> & { row: Row; href?: string };
+
+function TableRow<Row>({ row, columns, href, detail }: RowProps<Row>) {
+  const [isOpen, setOpen] = useState(false);
+  const activate = href ? () => go(href) : detail && (() => setOpen(!isOpen));
+
+  // The whole row answers the pointer; the keyboard has the link or button in its first cell.
+  const onClick = (event: MouseEvent) => {
+    if (!(event.target as Element).closest("a, button") && !getSelection()?.toString()) activate?.();
+  };
+  const lead = (content: ComponentChildren) => {
+    if (href) return <a href={href}>{content}</a>;
+    if (!detail) return content;
+    return (
+      <button type="button" class="plain disclosure" aria-expanded={isOpen} onClick={activate}>
+        {content}
+      </button>
+    );
+  };
+
+  return (
+    <Fragment>
+      <tr class={activate && "active"} onClick={onClick}>
+        {columns.map((column, i) => (
+          <td key={column.label} class={cellClass(column)}>
+            {i === 0 ? lead(column.cell(row)) : column.cell(row)}
+          </td>
+        ))}
+      </tr>
+      {isOpen && (
+        <tr class="detail">
+          <td colSpan={columns.length}>{detail?.(row)}</td>
+        </tr>
+      )}
+    </Fragment>
+  );
+}
+
+interface PagerProps {
+  /** From 1. */
+  page: number;
+  pageSize: number;
+  total: number;
+  onPage: (page: number) => void;
+}
+
+export function Pager({ page, pageSize, total, onPage }: PagerProps) {
+  if (total <= pageSize && page === 1) return null;
+  return (
+    <nav class="pager" aria-label="Pages">
+      <span>
+        {count((page - 1) * pageSize + 1)}–{count(Math.min(page * pageSize, total))} of {count(total)}
+      </span>
+      <button type="button" disabled={page <= 1} onClick={() => onPage(page - 1)}>
+        Previous
+      </button>
+      <button type="button" disabled={page * pageSize >= total} onClick={() => onPage(page + 1)}>
+        Next
+      </button>
+    </nav>
+  );
+}

@@ -1,0 +1,22 @@
+import type { ComponentChildren } from "preact";
+import { type Explanation, hint } from "./Hint";
+
+interface Props extends Explanation {
+  label: string;
+  value: ComponentChildren;
+  /** Where the rows behind the figure are. */
+  href: string;
+  /** A line under the figure. */
+  children?: ComponentChildren;
+}
+
+/** A headline figure. Tiles go in a <div class="tiles">. */
+export function Tile({ label, value, href, definition, formula, children }: Props) {
+  return (
+    <a class="tile" href={href} {...hint(definition, formula)}>
+      <span class="tile-label">{label}</span>
+      <strong>{value}</strong>
+      <span class="tile-detail">{children}</span>
+    </a>
+  );
+}

@@ -1,0 +1,88 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+import { revision } from "./live";
+import { merge, type Params, queryString, selection, useRoute } from "./route";
+
+export class ApiError extends Error {
+  /** The HTTP status, or 0 when the server did not answer. */
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** Calls /api/PATH, and throws an ApiError unless it succeeds. */
+export async function request(path: string, init?: RequestInit): Promise<Response> {
+  const response = await fetch(`/api/${path}`, init).catch(() => {
+    throw new ApiError(0, "observer is not answering.");
+  });
+  if (response.ok) return response;
+  const body = await response.json().catch(() => ({}));
+  throw new ApiError(response.status, body.error ?? response.statusText);
+}
+
+export interface Result<T> {
+  /** The last answer. It stays while the next one loads. */
+  data?: T;
+  error?: ApiError;
+  /** Whether data answers other parameters than the present ones. */
+  isStale?: boolean;
+}
+
+/** Recent answers, so that going back draws at once and the browser can restore its scroll position. */
+const answers = new Map<string, { text: string; data: unknown }>();
+const maxAnswers = 40;
+
+/** Returns the same object while the answer is the same, so that nothing is drawn again for it. */
+async function load(path: string, signal: AbortSignal): Promise<unknown> {
+  const text = await (await request(path, { signal })).text();
+  const known = answers.get(path);
+  const answer = known?.text === text ? known : { text, data: JSON.parse(text) };
+  answers.delete(path);
+  answers.set(path, answer);
+  for (const oldest of [...answers.keys()].slice(0, -maxAnswers)) answers.delete(oldest);
+  return answer.data;
+}
+
+/** Keeps /api/NAME up to date, with exactly these parameters. */
+export function useApi<T>(name: string, params: Params = {}): Result<T> {
+  const path = name + queryString(params);
+  const [last, setLast] = useState<{ path?: string; data?: unknown; error?: ApiError }>({});
+
+  useLayoutEffect(() => {
+    const abort = new AbortController();
+    let isLoading = false;
+
+    // Changes that come during a request are met by one more, so a busy log cannot starve the page.
+    const update = async () => {
+      if (isLoading) return;
+      isLoading = true;
+      const asked = revision.value;
+      const outcome = await load(path, abort.signal).then(
+        (data) => ({ data }),
+        (error: ApiError) => ({ data: answers.get(path)?.data, error }),
+      );
+      isLoading = false;
+      if (abort.signal.aborted) return;
+      setLast({ path, ...outcome });
+      if (revision.value !== asked) update();
+    };
+    update();
+    const unsubscribe = revision.subscribe(update);
+    return () => {
+      abort.abort();
+      unsubscribe();
+    };
+  }, [path]);
+
+  if (last.path === path) return { data: last.data as T | undefined, error: last.error };
+  const known = answers.get(path);
+  return known ? { data: known.data as T } : { data: last.data as T | undefined, isStale: true };
+}
+
+/** Keeps a report up to date, narrowed by the filter bar. */
+export function useReport<T>(name: string, params: Params = {}): Result<T> {
+  useRoute();
+  return useApi(name, merge(selection(), params));
+}

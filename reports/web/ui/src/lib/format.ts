@@ -1,0 +1,50 @@
+const number = (options: Intl.NumberFormatOptions) => new Intl.NumberFormat("en-US", options).format;
+
+/** 1,234,567 */
+export const count = number({ maximumFractionDigits: 0 });
+
+/** 1.23M */
+export const compact = number({ notation: "compact", maximumSignificantDigits: 3 });
+
+/** 12.5%, from 0.125 */
+export const percent = number({ style: "percent", maximumFractionDigits: 1 });
+
+const cents = number({ style: "currency", currency: "USD" });
+
+/** $1,234.50. A cost that is not zero never reads as zero. */
+export const dollars = (usd: number) => (usd > 0 && usd < 0.005 ? "<$0.01" : cents(usd));
+
+/** 1 file, 2 files */
+export const counted = (n: number, noun: string) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
+
+/** 12.3 kB */
+export function bytes(n: number): string {
+  const power = Math.min(3, Math.floor(Math.log10(Math.max(n, 1)) / 3));
+  return `${(n / 1000 ** power).toFixed(power ? 1 : 0)} ${["B", "kB", "MB", "GB"][power]}`;
+}
+
+/** 850 ms, 12 s, 5 min, 1.5 h */
+export function duration(ms: number): string {
+  if (ms < 1e3) return `${Math.round(ms)} ms`;
+  if (ms < 60e3) return `${Math.round(ms / 1e3)} s`;
+  return ms < 3600e3 ? `${Math.round(ms / 60e3)} min` : `${(ms / 3600e3).toFixed(1)} h`;
+}
+
+const dayFormat = new Intl.DateTimeFormat("en-US", { month: "short", day: "numeric", timeZone: "UTC" });
+
+/** Dec 4, from 2026-12-04 */
+export const day = (date: string) => dayFormat.format(new Date(date));
+
+const momentFormat = new Intl.DateTimeFormat("en-US", {
+  month: "short",
+  day: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+  hourCycle: "h23",
+});
+
+/** Dec 4, 14:05, in the browser's time zone */
+export const moment = (timestamp: string) => momentFormat.format(new Date(timestamp));
+
+/** The last part of a path, by which people know a project. */
+export const baseName = (path: string) => path.split(/[/\\]/).findLast(Boolean) ?? "(none)";

@@ -1,0 +1,45 @@
+import { Signal } from "./signal";
+
+/** Counts up whenever what the API returns may have changed. */
+export const revision = new Signal(0);
+
+/** How far reading is behind the logs. */
+export const lag = new Signal({ files: 0, bytes: 0 });
+
+export const isOffline = new Signal(false);
+
+/** Loads every report on the page again. */
+export function refresh() {
+  revision.value++;
+}
+
+/**
+ * Follows the server's events while the page is visible. A hidden page lets go,
+ * since a browser allows only six connections to one host.
+ */
+export function followChanges() {
+  let events: EventSource | undefined;
+  let hasMissed = false;
+
+  const follow = () => {
+    events?.close();
+    if (document.hidden) {
+      hasMissed = true;
+      return;
+    }
+    events = new EventSource("/api/events");
+    events.addEventListener("changed", refresh);
+    events.addEventListener("lag", (event) => {
+      lag.value = JSON.parse(event.data);
+    });
+    events.onopen = () => {
+      if (hasMissed) refresh();
+      isOffline.value = hasMissed = false;
+    };
+    events.onerror = () => {
+      isOffline.value = hasMissed = true;
+    };
+  };
+  document.addEventListener("visibilitychange", follow);
+  follow();
+}

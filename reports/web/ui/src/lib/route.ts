@@ -1,0 +1,60 @@
+// All that decides what a page shows is in the address: #/cost?days=7&cause=output.
+// So plain links, back and reload need no code.
+
+import { Signal, useSignal } from "./signal";
+
+/** Query parameters. One that is undefined or empty is left out. */
+export type Params = Record<string, string | number | boolean | undefined>;
+
+export interface Route {
+  tab: string;
+  params: Record<string, string | undefined>;
+}
+
+const filterNames = ["days", "since", "until", "tool", "project", "model"];
+
+function read(): Route {
+  const [, tab, query] = location.hash.match(/^#\/([^?]*)\??(.*)/) ?? [];
+  return { tab: tab || "overview", params: Object.fromEntries(new URLSearchParams(query)) };
+}
+
+const route = new Signal(read());
+addEventListener("hashchange", () => {
+  route.value = read();
+});
+
+export const useRoute = () => useSignal(route);
+
+export function queryString(params: Params): string {
+  const given = Object.entries(params).filter(([, value]) => value !== undefined && value !== "");
+  return given.length ? `?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}` : "";
+}
+
+/** Lays changes over params. A period in changes replaces the whole of the other. */
+export function merge(params: Params, changes: Params): Params {
+  const hasPeriod = "days" in changes || "since" in changes || "until" in changes;
+  return { ...params, ...(hasPeriod && { days: undefined, since: undefined, until: undefined }), ...changes };
+}
+
+const filters = (): Params => Object.fromEntries(filterNames.map((name) => [name, route.value.params[name]]));
+
+/** The filter bar as the API takes it. The period is always given, since the reports' defaults differ. */
+export function selection(): Params {
+  const given = filters();
+  return given.days || given.since || given.until ? given : { ...given, days: 30 };
+}
+
+/** The address of a tab, with the filter bar kept. */
+export const link = (tab: string, params: Params = {}) => `#/${tab}${queryString(merge(filters(), params))}`;
+
+/** The address of this view with some parameters changed. It goes back to the first page, unless one is given. */
+export const linkHere = (changes: Params) =>
+  `#/${route.value.tab}${queryString(merge({ ...route.value.params, page: undefined }, changes))}`;
+
+export const sessionLink = (id: string, params: Params = {}) => link("sessions", { id, ...params });
+
+/** Follows an address. Replacing adds no step to the history, which suits typing. */
+export function go(href: string, { replace = false } = {}) {
+  if (replace) location.replace(href);
+  else location.assign(href);
+}

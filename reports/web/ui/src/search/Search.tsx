@@ -1,0 +1,4 @@
+/** The search button and its palette, which the shell puts above the tabs. */
+export function Search() {
+  return null;
+}

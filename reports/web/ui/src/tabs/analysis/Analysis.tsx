@@ -1,0 +1,5 @@
+import { Empty } from "../../components/States";
+
+export function Analysis() {
+  return <Empty title="Analysis is not built yet" />;
+}

@@ -1,0 +1,5 @@
+import { Empty } from "../../components/States";
+
+export function Sessions() {
+  return <Empty title="Sessions is not built yet" />;
+}

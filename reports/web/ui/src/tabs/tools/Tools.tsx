@@ -1,0 +1,5 @@
+import { Empty } from "../../components/States";
+
+export function Tools() {
+  return <Empty title="Tools is not built yet" />;
+}

@@ -1,0 +1,129 @@
+// Tests drive the real binary on a scratch home. `demo` is a made-up history that all tests
+// share and none may change; `scratch` starts empty, and belongs to one test.
+
+import { appendFileSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { test as base, expect, type Page } from "@playwright/test";
+import { run, serve } from "../scripts/observer.js";
+
+export { expect };
+
+export class Observer {
+  readonly folder = mkdtempSync(join(tmpdir(), "observer-ui-"));
+  readonly home = join(this.folder, "home");
+  readonly env = { HOME: this.home, TZ: "UTC" };
+  #server?: Awaited<ReturnType<typeof serve>>;
+
+  /** What a command prints with --json. */
+  json(...args: string[]) {
+    return JSON.parse(run(this.env, [...args, "--json"]));
+  }
+
+  /** Adds to a file under the home folder. */
+  append(path: string, text: string) {
+    mkdirSync(dirname(join(this.home, path)), { recursive: true });
+    appendFileSync(join(this.home, path), text);
+  }
+
+  /** Adds turns to the Claude Code log of a session. */
+  log(session: string, ...turns: Turn[]) {
+    const lines = turns.flatMap((turn) => records(session, turn)).map((record) => `${JSON.stringify(record)}\n`);
+    this.append(`.claude/projects/shop/${session}.jsonl`, lines.join(""));
+  }
+
+  /** The link with the token. The first call starts the dashboard. */
+  async link(): Promise<string> {
+    this.#server ??= await serve(this.env);
+    return this.#server.link;
+  }
+
+  /** Signs in, and opens a view such as "cost?days=7". */
+  async open(page: Page, view: string) {
+    await page.goto(`${await this.link()}#/${view}`);
+    await drawn(page);
+  }
+
+  async stop() {
+    await this.#server?.stop();
+  }
+
+  async remove() {
+    await this.stop();
+    rmSync(this.folder, { recursive: true });
+  }
+}
+
+/** Waits until nothing on the page is loading. */
+export async function drawn(page: Page) {
+  await expect(page.locator("main")).toBeVisible();
+  await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
+}
+
+/** A prompt and its reply. By default it costs $0.45: 100,000 tokens in at $3 a million, and 10,000 out at $15. */
+export interface Turn {
+  prompt?: string;
+  model?: string;
+  inputTokens?: number;
+  outputTokens?: number;
+  cwd?: string;
+  call?: { name: string; input: object; result: string; isError?: boolean };
+}
+
+let serial = 0;
+
+function records(sessionId: string, turn: Turn): object[] {
+  const { prompt = "Carry on", model = "claude-sonnet-4-5", cwd = "/code/shop", call } = turn;
+  const id = ++serial;
+  const record = (type: string, message: object) => ({
+    type,
+    sessionId,
+    cwd,
+    uuid: `line-${++serial}`,
+    timestamp: new Date(Date.now() - 5000 + serial).toISOString(),
+    message: { role: type, ...message },
+  });
+  const usage = { input_tokens: turn.inputTokens ?? 100_000, output_tokens: turn.outputTokens ?? 10_000 };
+  const content = call
+    ? [{ type: "tool_use", id: `call-${id}`, name: call.name, input: call.input }]
+    : [{ type: "text", text: "Done." }];
+  const result = { type: "tool_result", tool_use_id: `call-${id}`, content: call?.result, is_error: call?.isError };
+  return [
+    record("user", { content: prompt }),
+    { ...record("assistant", { id: `msg-${id}`, model, usage, content }), requestId: `req-${id}` },
+    ...(call ? [record("user", { content: [result] })] : []),
+  ];
+}
+
+export const test = base.extend<{ scratch: Observer }, { demo: Observer }>({
+  demo: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+    async ({}, use) => {
+      const demo = new Observer();
+      run({ ...demo.env, HOME: demo.folder }, ["demo", "--keep", demo.home, "--mb", "40", "status"]);
+      await use(demo);
+      await demo.remove();
+    },
+    { scope: "worker" },
+  ],
+
+  // biome-ignore lint/correctness/noEmptyPattern: as above
+  scratch: async ({}, use) => {
+    const scratch = new Observer();
+    mkdirSync(scratch.home);
+    await use(scratch);
+    await scratch.remove();
+  },
+
+  // Every test also fails on an exception, a breach of the content security policy, or a request to another host.
+  page: async ({ page }, use) => {
+    const faults: string[] = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));
+    page.on("request", (request) => {
+      if (!/^(127\.0\.0\.1|localhost)$/.test(new URL(request.url()).hostname)) faults.push(request.url());
+    });
+    await use(page);
+    expect(faults).toEqual([]);
+  },
+});

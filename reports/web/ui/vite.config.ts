@@ -1,0 +1,10 @@
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  build: {
+    outDir: "../dist/app",
+    emptyOutDir: true,
+    assetsInlineLimit: 0, // the content security policy admits no data: URLs
+    chunkSizeWarningLimit: 1000, // one bundle, served from the same machine
+  },
+});
