@@ -1,23 +1,12 @@
 package main
 
 import (
-	"bytes"
-	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"io"
-	"maps"
 	"net/http"
-	"net/url"
-	"regexp"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"observer/reports"
 	"observer/reports/web"
 )
 
@@ -133,84 +122,4 @@ func (s *service) respond(w http.ResponseWriter, a *app, call *call, contentType
 	w.Header().Set("Content-Type", contentType)
 	_, _ = w.Write(body) // the client has left
 	return nil
-}
-
-// A call is a command with its flags set. No command line is ever parsed, so a
-// value cannot turn into another flag.
-type call struct {
-	route   route
-	cmd     *cobra.Command
-	args    []string
-	process *process
-}
-
-func newCall(shared *app, route route, rawQuery string) (*call, error) {
-	query, err := url.ParseQuery(rawQuery)
-	if err != nil {
-		return nil, web.Errorf(http.StatusBadRequest, "the parameters cannot be read: %w", err)
-	}
-	a := *shared
-	a.forRequest = true
-	a.process = &process{stdout: io.Discard, stderr: io.Discard, getenv: shared.getenv, now: shared.now}
-	c := &call{route: route, cmd: route.command(&a), process: a.process}
-	for _, name := range slices.Sorted(maps.Keys(query)) {
-		if err := c.set(name, query[name]); err != nil {
-			return nil, web.Errorf(http.StatusBadRequest, "%s: %w", name, err)
-		}
-	}
-	if route.argument != "" && c.cmd.ValidateArgs(c.args) != nil {
-		return nil, web.Errorf(http.StatusBadRequest, "%s: this parameter is needed", route.argument)
-	}
-	return c, nil
-}
-
-func (c *call) set(name string, values []string) error {
-	flag := c.cmd.Flags().Lookup(strings.ReplaceAll(name, "_", "-"))
-	switch value := values[0]; {
-	case len(values) > 1:
-		return errors.New("give this parameter once")
-	case strings.ContainsRune(value, 0) || value != strings.ToValidUTF8(value, ""):
-		return errors.New("this is not text")
-	case name != "" && name == c.route.argument:
-		c.args = values
-	case flag == nil || !slices.Contains(parameters, name):
-		return errors.New("this route has no such parameter")
-	case c.cmd.Flags().Set(flag.Name, value) != nil:
-		return fmt.Errorf("%q is not a valid %s", value, flag.Value.Type())
-	}
-	return nil
-}
-
-// turnOn sets those of the switches that the command has.
-func (c *call) turnOn(switches ...string) {
-	for _, name := range switches {
-		_ = c.cmd.Flags().Set(name, "true")
-	}
-}
-
-var flagName = regexp.MustCompile(`\B--[a-z][a-z-]*`)
-
-// run returns what the command prints. A command that prints its report and then
-// fails, as budget does over a limit, has answered.
-func (c *call) run(ctx context.Context) ([]byte, error) {
-	if c.cmd.RunE == nil {
-		return nil, web.Errorf(http.StatusNotFound, "there is no report %s", c.cmd.Name())
-	}
-	var out bytes.Buffer
-	c.process.stdout = &out
-	c.cmd.SetContext(ctx)
-	err := c.cmd.RunE(c.cmd, c.args)
-	c.process.stdout = io.Discard
-	_, isUsage := errors.AsType[usageError](err)
-	switch {
-	case err == nil || bytes.HasSuffix(out.Bytes(), []byte("\n}\n")):
-		return out.Bytes(), nil
-	case errors.Is(err, reports.ErrNoSession):
-		return nil, web.Errorf(http.StatusNotFound, "%w", err)
-	case isUsage || errors.Is(err, reports.ErrAmbiguousSession):
-		return nil, web.Errorf(http.StatusBadRequest, "%s", flagName.ReplaceAllStringFunc(err.Error(), func(flag string) string {
-			return strings.ReplaceAll(flag[2:], "-", "_")
-		}))
-	}
-	return nil, web.Errorf(cmp.Or(c.route.failure, http.StatusInternalServerError), "%w", err)
 }
