@@ -143,6 +143,9 @@ func (h liveHome) write(name, text string) {
 	h.must(os.Rename(draft, path))
 }
 
+// byTheClock matches the fields that differ between two runs of a command.
+var byTheClock = regexp.MustCompile(`"(end_at|projected_\w+)": .*`)
+
 func TestEveryRouteAnswersAsItsCommandDoes(t *testing.T) {
 	t.Parallel()
 	h := newHistory(t, sample.Options{Seed: 6, Bytes: 2e6, Days: 10, End: time.Now().AddDate(0, 0, -2)})
@@ -164,7 +167,7 @@ func TestEveryRouteAnswersAsItsCommandDoes(t *testing.T) {
 		}
 		got := s.get(route.path + "?" + question.query)
 		want, _ := h.command("observer", append(strings.Fields(question.args), "--json")...).Output() // budget may exit with 1
-		if diff := cmp.Diff(string(want), got); diff != "" || !json.Valid(want) {
+		if diff := cmp.Diff(byTheClock.ReplaceAllString(string(want), ""), byTheClock.ReplaceAllString(got, "")); diff != "" || !json.Valid(want) {
 			t.Errorf("%s (-command +route):\n%s", route.path, diff)
 		}
 	}
