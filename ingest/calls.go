@@ -41,6 +41,11 @@ func (r *Recorder) Call(action event.Action, options ...CallOption) {
 	if action.Kind.OnFile() {
 		action.Target = JoinPath(action.Folder, action.Target)
 	}
+	if action.Kind == event.Command && action.Detail != "" {
+		if action.Detail = JoinPath(action.Folder, action.Detail); action.Detail == action.Folder {
+			action.Detail = ""
+		}
+	}
 	action.Target, action.Detail = scrub.Excerpt(action.Target, maxTargetBytes), scrub.Excerpt(action.Detail, maxTargetBytes)
 	for i, target := range action.MoreTargets {
 		action.MoreTargets[i] = scrub.Excerpt(JoinPath(action.Folder, target), maxTargetBytes)

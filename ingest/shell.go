@@ -21,7 +21,7 @@ func ShellOperation(command, folder string) event.Operation {
 		op.Detail = command
 		return op
 	}
-	return event.Operation{Kind: event.Command, Target: command}
+	return event.Operation{Kind: event.Command, Target: command, Detail: folder}
 }
 
 func shellRead(command, folder string) (event.Operation, bool) {

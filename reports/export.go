@@ -33,10 +33,8 @@ func exportTable(ctx context.Context, snapshot *queries.Snapshot, name string) (
 	if err != nil {
 		return table.Table{}, err
 	}
-	t := streamed(ctx, name, stream)
-	t.Title = titleOf(name)
+	t := titled(streamed(ctx, name, stream), titleOf(name))
 	for i := range t.Columns {
-		t.Columns[i].Title = titleOf(t.Columns[i].Name)
 		if name == "turns" && t.Columns[i].Kind == table.USD {
 			t.Columns[i].Kind = table.Rate // many turns cost less than a cent
 		}

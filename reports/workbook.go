@@ -14,8 +14,12 @@ import (
 const chartedRows = 10
 
 // Workbook returns the selected history as a workbook, and the total behind it.
-// All its sheets are from one moment. Their rows stream, and can be read once.
-func (s Source) Workbook(ctx context.Context, selection queries.Selection) (book xlsx.Workbook, total *Cost, err error) {
+// Its sheets of usage are from one moment. Their rows stream, and can be read once.
+func (s Source) Workbook(ctx context.Context, selection queries.Selection, opts WorkbookOptions) (book xlsx.Workbook, total *Cost, err error) {
+	findings, err := s.findingSheets(ctx, selection, opts)
+	if err != nil {
+		return book, nil, err
+	}
 	err = s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
 		var days *Cost
 		for _, sheet := range []struct{ by, title string }{{"day", "Daily"}, {"model", "Models"}, {"project", "Projects"}} {
@@ -35,6 +39,7 @@ func (s Source) Workbook(ctx context.Context, selection queries.Selection) (book
 			}
 			book.Sheets = append(book.Sheets, sheet)
 		}
+		book.Sheets = append(book.Sheets, findings...)
 		summarize(&book, days, selection)
 		return nil
 	})

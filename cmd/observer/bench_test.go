@@ -69,6 +69,8 @@ var benchCommands = []string{
 	"cost --days 90 --group-by day,model",
 	"cost --days 90 --group-by session",
 	"status",
+	"why", "discover", "analysis", "movers", "routing", "blocks", "budget",
+	"sessions", "score", "search error", "patterns", "learn",
 	"export csv",
 	"export json",
 	"export arrow",

@@ -53,13 +53,8 @@ func runBudget(ctx context.Context, a *app, opts *budgetOptions) error {
 	if err != nil {
 		return err
 	}
-	limits := reports.BudgetLimits{MonthlyUSD: a.config.Intelligence.MonthlyBudgetUSD, ProjectUSD: make(map[string]float64), WarnAt: opts.warnAt / 100}
-	for name, usd := range a.config.Intelligence.ProjectBudgetsUSD {
-		if rest, ok := strings.CutPrefix(name, "~/"); ok {
-			name = filepath.Join(a.env.Home, rest)
-		}
-		limits.ProjectUSD[a.projectNamed(name)] = usd
-	}
+	limits := a.budgetLimits()
+	limits.WarnAt = opts.warnAt / 100
 	budget, err := source.Budget(ctx, selection, a.now(), limits)
 	if err != nil {
 		return err
@@ -71,4 +66,15 @@ func runBudget(ctx context.Context, a *app, opts *budgetOptions) error {
 		return err
 	}
 	return errors.New(strings.Join(budget.Breaches(), "; "))
+}
+
+func (a *app) budgetLimits() reports.BudgetLimits {
+	limits := reports.BudgetLimits{MonthlyUSD: a.config.Intelligence.MonthlyBudgetUSD, ProjectUSD: make(map[string]float64)}
+	for name, usd := range a.config.Intelligence.ProjectBudgetsUSD {
+		if rest, ok := strings.CutPrefix(name, "~/"); ok {
+			name = filepath.Join(a.env.Home, rest)
+		}
+		limits.ProjectUSD[a.projectNamed(name)] = usd
+	}
+	return limits
 }

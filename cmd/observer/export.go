@@ -31,7 +31,8 @@ func newExportCommand(a *app) *cobra.Command {
 		Long: `Export writes all history, or the part that the flags select.
 
 A workbook (xlsx) has a summary with charts, and sheets of days, models, projects,
-sessions and turns. It goes to a new file in the working folder.
+sessions and turns, then one for each of analysis, why, discover, movers, routing,
+score, blocks, budget, patterns and learn. It goes to a new file in the working folder.
 The other formats hold one table, and go to standard output.`,
 		Example: `  observer export xlsx
   observer export xlsx --since 2026-12-01 --until 2026-12-31 --out december.xlsx
@@ -94,7 +95,7 @@ func runExport(ctx context.Context, a *app, opts *exportOptions, format string) 
 // prepareExport runs the queries, and returns the function that writes their rows.
 func (a *app) prepareExport(ctx context.Context, source reports.Source, selection queries.Selection, format, table string) (func(io.Writer) error, *reports.Cost, error) {
 	if format == "xlsx" {
-		book, total, err := source.Workbook(ctx, selection)
+		book, total, err := source.Workbook(ctx, selection, reports.WorkbookOptions{Now: a.now(), Budget: a.budgetLimits()})
 		return func(w io.Writer) error { return xlsx.Write(w, book) }, total, err
 	}
 	export, err := source.Export(ctx, selection, table)

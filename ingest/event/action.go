@@ -49,7 +49,7 @@ type Operation struct {
 	Kind        ActionKind
 	Target      string
 	MoreTargets []string // further files of a change to several; such a change has no Detail
-	Detail      string   // the command behind a read, or the folder of a search
+	Detail      string   // the command behind a read, or the folder of a search or of a command run elsewhere
 	FirstLine   int64    // of a partial read, counted from 1; zero is the start
 	LastLine    int64    // zero is the end
 }

@@ -2,7 +2,8 @@
 -- files are always there. In the order they happened.
 -- An event is a habit.Event. output_id is given where the output may say more than the status.
 select
-    scope_id, epoch_ms(occurred_at) as at_ms, target,
+    scope_id, epoch_ms(occurred_at) as at_ms,
+    if(kind = 'command' and detail is not null, 'cd ''' || replace(detail, '''', '') || ''' && ' || target, target) as target,
     case
         when kind = 'read' then 0
         when kind <> 'command' then 1
