@@ -32,7 +32,7 @@ func (s Source) ResolveSession(ctx context.Context, prefix string) (id string, e
 	case err != nil:
 		return "", err
 	case len(matches) == 0:
-		return "", fmt.Errorf("%w %q; `observer cost --group-by session` lists them", ErrNoSession, prefix)
+		return "", fmt.Errorf("%w %q; `observer sessions` lists them", ErrNoSession, prefix)
 	case len(matches) == 1 || matches[0].ID == prefix:
 		return matches[0].ID, nil
 	}
