@@ -361,13 +361,12 @@ func BenchmarkDashboard(b *testing.B) {
 		b.Fatal(err)
 	}
 	tab := []string{"cost?group_by=day,model", "cost?group_by=project", "status?", "activity?", "sessions?", "budget?"}
-	questions := map[string][]string{"tab": tab}
+	questions := map[string][]string{"search": {"search?query=error"}}
 	for _, route := range routes() {
 		if route.argument == "" && route.with == "" && !route.live {
 			questions[route.path] = []string{route.path + "?"}
 		}
 	}
-	questions["search"] = []string{"search?query=error"}
 	for _, command := range []string{"start", "dashboard"} {
 		b.Run(command, func(b *testing.B) {
 			s := serve(b, history{home: home}.command(*benchObserver, command, "--config", "config.toml", "--port", "0", "--no-browser"))
@@ -376,7 +375,7 @@ func BenchmarkDashboard(b *testing.B) {
 			measure := func(name string, routes []string, step int) {
 				b.Run(name, func(b *testing.B) {
 					for b.Loop() {
-						asked += step
+						asked += step // empty parameters make a question new, and change nothing else
 						var all sync.WaitGroup
 						for _, route := range routes {
 							all.Go(func() { s.get(route + strings.Repeat("&", asked)) })
@@ -388,6 +387,7 @@ func BenchmarkDashboard(b *testing.B) {
 			for _, name := range slices.Sorted(maps.Keys(questions)) {
 				measure("fresh "+name, questions[name], 1)
 			}
+			measure("fresh tab", tab, 1)
 			measure("kept tab", tab, 0)
 		})
 	}

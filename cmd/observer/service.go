@@ -108,7 +108,7 @@ func (s *service) watch() error {
 		select {
 		case <-s.rewatch:
 			stop()
-			<-ended
+			<-ended //nolint:errcheck // a watcher that is stopped returns nil
 		case err := <-ended:
 			stop()
 			if err == nil || first {

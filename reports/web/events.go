@@ -87,7 +87,7 @@ func (e *Events) Serve(w http.ResponseWriter, r *http.Request) error {
 			fmt.Fprintf(w, "event: %s\ndata: %s\n\n", name, data)
 		}
 		if stream.Flush() != nil {
-			return nil //nolint:nilerr // the page has gone
+			return nil // the page has gone
 		}
 		select {
 		case <-r.Context().Done():
