@@ -37,6 +37,7 @@ export interface CostRow extends Usage {
 
 export interface Cost {
   period: Period;
+  group_by: string[];
   rows: CostRow[];
   total: Usage;
 }
@@ -49,3 +50,48 @@ export const totalTokens = (usage: Usage) =>
   usage.cache_write_5m_tokens +
   usage.cache_write_1h_tokens +
   usage.output_tokens;
+
+/** Adds amounts, and keeps what qualifies them. The sum is unknown if every part is. */
+export function addAmounts(parts: Amount[]): Amount {
+  const isUnknown = parts.length > 0 && parts.every((part) => part.cost_usd === null);
+  return {
+    cost_usd: isUnknown ? null : sum(parts, (part) => part.cost_usd),
+    estimated_cost_usd: sum(parts, (part) => part.estimated_cost_usd),
+    unrecorded_turns: sum(parts, (part) => part.unrecorded_turns),
+    unpriced_tokens: sum(parts, (part) => part.unpriced_tokens),
+    unpriced_models: parts.flatMap((part) => part.unpriced_models ?? []),
+  };
+}
+
+export const sum = <T>(items: T[], value: (item: T) => number | null | undefined) =>
+  items.reduce((total, item) => total + (value(item) ?? 0), 0);
+
+export interface CallCount {
+  tool_calls: number;
+  failed_tool_calls: number;
+}
+
+export interface DayActivity extends CallCount {
+  day: string;
+  tool: string;
+  kind: string;
+}
+
+export interface Work extends CallCount, Usage {
+  sessions: number;
+}
+
+export interface ToolActivity extends Work {
+  tool: string;
+  first_at: string;
+  last_at: string;
+}
+
+export interface Activity {
+  period: Period;
+  rows: DayActivity[];
+  tools: ToolActivity[];
+  hours: (Usage & { weekday: number; hour: number })[];
+  total: Work;
+  last_24_hours: CallCount;
+}

@@ -1,5 +1,36 @@
-import { Empty } from "../../components/States";
+import { Card } from "../../components/Card";
+import { CostNotes } from "../../components/CostNotes";
+import { Load, NothingSelected } from "../../components/States";
+import { Toggle, useChoice } from "../../components/Toggle";
+import { CostTrend } from "../../components/Trend";
+import { useReport } from "../../lib/api";
+import { Headlines } from "./Headlines";
+import { Movers } from "./Movers";
+import { Routing } from "./Routing";
+import type { AnalysisReport } from "./reports";
+import { TopSessions } from "./TopSessions";
+
+const dimensions = ["model", "project", "tool"] as const;
 
 export function Analysis() {
-  return <Empty title="Analysis is not built yet" />;
+  const analysis = useReport<AnalysisReport>("analysis");
+  const by = useChoice("by", dimensions);
+  if (analysis.data?.total.turns === 0 && !analysis.data.previous.turns) return <NothingSelected />;
+
+  return (
+    <>
+      <Load result={analysis} height={104}>
+        {(data) => <Headlines {...data} />}
+      </Load>
+      <Card title="Trend" actions={<Toggle param="by" choices={dimensions} />}>
+        <CostTrend by={by} />
+      </Card>
+      <Movers by={by} />
+      <Card title="Top sessions" note="badges say what sets one apart">
+        <Load result={analysis}>{(data) => <TopSessions rows={data.top_sessions} />}</Load>
+      </Card>
+      <Routing />
+      {analysis.data && <CostNotes total={analysis.data.total} />}
+    </>
+  );
 }

@@ -1,5 +1,153 @@
-import { Empty } from "../../components/States";
+import { Card } from "../../components/Card";
+import { CostNotes } from "../../components/CostNotes";
+import { costColumn, costFormula, turnsColumn } from "../../components/columns";
+import { Meter } from "../../components/Meter";
+import { Money } from "../../components/Money";
+import { Name } from "../../components/Name";
+import { Load, NothingSelected } from "../../components/States";
+import { type Column, Table } from "../../components/Table";
+import { Tile } from "../../components/Tile";
+import { CallsTrend, CostTrend } from "../../components/Trend";
+import { useReport } from "../../lib/api";
+import { colourOf } from "../../lib/catalog";
+import { compact, count, counted, percent } from "../../lib/format";
+import { type Activity, type Cost, type Dimension, totalTokens, type Usage } from "../../lib/reports";
+import { link } from "../../lib/route";
+import { Heatmap } from "./Heatmap";
 
 export function Overview() {
-  return <Empty title="Overview is not built yet" />;
+  const activity = useReport<Activity>("activity");
+  const models = useReport<Cost>("cost", { group_by: "model" });
+  if (activity.data?.tools.length === 0) return <NothingSelected />;
+
+  return (
+    <>
+      <Load result={activity} height={104}>
+        {(data) => <Tiles {...data} />}
+      </Load>
+      <div class="columns">
+        <Card title="Cost over time">
+          <CostTrend by="tool" />
+        </Card>
+        <Card title="Actions over time">
+          <Load result={activity} height={250}>
+            {({ rows, period }) => <CallsTrend rows={rows} period={period} />}
+          </Load>
+        </Card>
+      </div>
+      <div class="columns">
+        <Card title="Top models" actions={<a href={link("cost")}>All models</a>}>
+          <Load result={models} height={160}>
+            {({ rows, total }) => <Ranking dimension="model" rows={rows} total={total} />}
+          </Load>
+        </Card>
+        <Card title="Top tools" actions={<a href={link("tools")}>All tools</a>}>
+          <Load result={activity} height={160}>
+            {({ tools, total }) => (
+              <Ranking dimension="tool" rows={tools.map((tool) => ({ ...tool, key: tool.tool }))} total={total} />
+            )}
+          </Load>
+        </Card>
+      </div>
+      <Card title="Activity" note={activity.data && `Turns by hour of the week, ${activity.data.period.timezone}`}>
+        <Load result={activity} height={180}>
+          {(data) => <Heatmap {...data} />}
+        </Load>
+      </Card>
+      {activity.data && <CostNotes total={activity.data.total} />}
+    </>
+  );
+}
+
+function Tiles({ total, tools, last_24_hours: recent }: Activity) {
+  return (
+    <div class="tiles">
+      <Tile
+        label="Cost"
+        value={<Money of={total} />}
+        href={link("cost")}
+        definition={costColumn.definition}
+        formula={costFormula}
+      >
+        at API list prices
+      </Tile>
+      <Tile
+        label="Sessions"
+        value={count(total.sessions)}
+        href={link("sessions")}
+        definition="Sessions with work in the period. Subagents belong to their session."
+        formula="count of sessions"
+      >
+        in {counted(tools.length, "tool")}
+      </Tile>
+      <Tile
+        label="API turns"
+        value={count(total.turns)}
+        href={link("sessions", { sort: "turns" })}
+        definition={turnsColumn.definition}
+        formula={turnsColumn.formula}
+      >
+        {count(total.turns / (total.sessions || 1))} per session
+      </Tile>
+      <Tile
+        label="Tokens"
+        value={compact(totalTokens(total))}
+        href={link("cost")}
+        definition="All recorded tokens, sent and generated."
+        formula="net input + cache read + cache write + output"
+      >
+        {compact(total.output_tokens)} of output
+      </Tile>
+      <Tile
+        label="Actions"
+        value={count(total.tool_calls)}
+        href={link("actions")}
+        definition="Tool calls: reads, edits, commands, searches and the like."
+        formula="count of tool calls, without those that a fork copied"
+      >
+        {percent(total.failed_tool_calls / (total.tool_calls || 1))} failed
+      </Tile>
+      <Tile
+        label="Failures, 24 h"
+        value={count(recent.failed_tool_calls)}
+        href={link("actions", { status: "failed", days: 2 })}
+        definition="Tool calls that failed in the last 24 hours, whatever the period. Leads to those of today and yesterday."
+        formula="count of tool calls whose result was an error"
+      >
+        of {counted(recent.tool_calls, "action")}
+      </Tile>
+    </div>
+  );
+}
+
+type Ranked = Usage & { key: string };
+
+function Ranking({ dimension, rows, total }: { dimension: Dimension; rows: Ranked[]; total: Usage }) {
+  const columns: Column<Ranked>[] = [
+    {
+      label: dimension === "model" ? "Model" : "Tool",
+      definition: `The five ${dimension}s that cost most.`,
+      formula: `turns grouped by ${dimension}`,
+      cell: (row) => <Name dimension={dimension} value={row.key} />,
+    },
+    {
+      label: "Share",
+      definition: "Its part of the period's cost.",
+      formula: "cost ÷ total cost",
+      wide: true,
+      cell: (row) => (
+        <Meter share={(row.cost_usd ?? 0) / (total.cost_usd ?? 0)} colour={colourOf(dimension, row.key)} />
+      ),
+    },
+    turnsColumn,
+    costColumn,
+  ];
+  return (
+    <Table
+      columns={columns}
+      rows={rows.toSorted((a, b) => (b.cost_usd ?? 0) - (a.cost_usd ?? 0)).slice(0, 5)}
+      rowKey={(row) => row.key}
+      href={(row) => link("sessions", { [dimension]: row.key, sort: "cost" })}
+    />
+  );
 }

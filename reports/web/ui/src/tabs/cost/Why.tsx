@@ -1,0 +1,146 @@
+import { Card } from "../../components/Card";
+import { Money } from "../../components/Money";
+import { Name } from "../../components/Name";
+import { Empty, Load } from "../../components/States";
+import { type Column, Table } from "../../components/Table";
+import { useReport } from "../../lib/api";
+import { compact, moment, percent } from "../../lib/format";
+import { linkHere, sessionLink, useRoute } from "../../lib/route";
+import { type Charge, type ChargedTurn, type Part, partName, type WhyReport } from "./charges";
+import { Treemap } from "./Treemap";
+
+const listed = 40;
+
+const charged: Column<Charge> = {
+  label: "Cost",
+  definition: "What it cost to generate, or to send on every turn that carried it. Context is apportioned by size.",
+  formula: "first sending + Σ later turns at the cached rate",
+  numeric: true,
+  cell: (row) => <Money of={row.cost_usd} />,
+};
+
+/** Every dollar by cause, then by file or command, then by turn. The address holds the depth. */
+export function Why() {
+  const { params } = useRoute();
+  const why = useReport<WhyReport>("why", { limit: listed });
+  const cause = why.data?.rows.find((row) => row.key === params.cause);
+
+  const path = cause && (
+    <nav class="crumbs" aria-label="Breakdown">
+      <a href={linkHere({ cause: "", item: "" })}>All causes</a>
+      {params.item ? <a href={linkHere({ item: "" })}>{cause.label}</a> : <span>{cause.label}</span>}
+      {params.item && <span>{params.item}</span>}
+    </nav>
+  );
+  return (
+    <Card title="Where it went" note={path ?? "every dollar by cause; choose one to look inside"}>
+      <Load result={why} height={380}>
+        {({ rows, total }) =>
+          total.cost_usd ? (
+            <Breakdown
+              key={cause?.key}
+              parts={cause?.items ?? rows}
+              cause={cause}
+              whole={cause?.cost_usd ?? total.cost_usd}
+            />
+          ) : (
+            <Empty title="No priced usage to explain" />
+          )
+        }
+      </Load>
+      {cause && <Turns cause={cause.key} item={params.item} />}
+    </Card>
+  );
+}
+
+function Breakdown({ parts, cause, whole }: { parts: Part[]; cause?: Part; whole: number }) {
+  const href = (part: Part) => linkHere(cause ? { item: part.is_rest ? "" : part.key } : { cause: part.key, item: "" });
+  const columns: Column<Part>[] = [
+    {
+      label: cause ? "Item" : "Cause",
+      definition: cause
+        ? "A file, command, server or the like. It leads to the turns concerned."
+        : "What the money was spent on.",
+      formula: cause ? "the items add up to their cause" : "the causes add up to the total cost",
+      wide: true,
+      cell: (part) => <span title={part.label ?? part.key}>{partName(part)}</span>,
+    },
+    {
+      label: "Share",
+      definition: `Its part of ${cause ? "this cause" : "the total"}.`,
+      formula: "cost ÷ Σ cost of all rows",
+      numeric: true,
+      cell: (part) => <span class="muted">{percent(part.cost_usd / (whole || 1))}</span>,
+    },
+    charged,
+  ];
+  return (
+    <div class="breakdown">
+      <Treemap parts={parts} whole={whole} chosen={useRoute().params.item} href={href} />
+      <div>
+        <Table columns={columns} rows={parts} rowKey={(part) => part.key} href={href} pageSize={9} />
+      </div>
+    </div>
+  );
+}
+
+const turnColumns: Column<ChargedTurn>[] = [
+  {
+    label: "Turn",
+    definition: "When the turn was made. It leads to its session.",
+    formula: "the log's time, in your time zone",
+    cell: (turn) => moment(turn.occurred_at),
+  },
+  {
+    label: "Project",
+    definition: "Where the session worked.",
+    formula: "the git root of its folder",
+    cell: (turn) => <Name dimension="project" value={turn.project} />,
+  },
+  {
+    label: "Model",
+    definition: "The model that answered.",
+    formula: "as the log names it",
+    wide: true,
+    cell: (turn) => <Name dimension="model" value={turn.model} />,
+  },
+  {
+    label: "Tokens added",
+    definition: "What tool results added to the context, counted once.",
+    formula: "the prompt's growth, shared by size",
+    numeric: true,
+    cell: (turn) => (turn.tokens ? compact(turn.tokens) : "–"),
+  },
+  {
+    label: "Sent again",
+    definition: "The part of the cost that later turns paid.",
+    formula: "tokens × cached rate × later turns",
+    numeric: true,
+    cell: (turn) => (turn.resent_usd ? <Money of={turn.resent_usd} /> : "–"),
+  },
+  charged,
+];
+
+function Turns({ cause, item }: { cause: string; item?: string }) {
+  const turns = useReport<ChargedTurn[]>("why/turns", { cause, item, limit: listed });
+  return (
+    <section class="charged-turns" aria-label="Dearest turns">
+      <h3>Dearest turns</h3>
+      <Load result={turns}>
+        {(rows) =>
+          rows.length ? (
+            <Table
+              columns={turnColumns}
+              rows={rows}
+              rowKey={(turn) => turn.turn_key}
+              href={(turn) => sessionLink(turn.session_id, { turn: turn.turn_key })}
+              pageSize={10}
+            />
+          ) : (
+            <Empty title="No turn in this selection is charged for it" />
+          )
+        }
+      </Load>
+    </section>
+  );
+}

@@ -1,0 +1,76 @@
+import "./heatmap.css";
+import { useState } from "preact/hooks";
+import { hint } from "../../components/Hint";
+import { amountText } from "../../components/Money";
+import { counted, day } from "../../lib/format";
+import type { Activity } from "../../lib/reports";
+import { link } from "../../lib/route";
+
+const weekdays = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
+const hoursOfDay = Array.from({ length: 24 }, (_, hour) => hour);
+const steps: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -24, ArrowDown: 24 };
+
+/** Turns by hour of the week. It is one tab stop: arrow keys move within it, and a cell opens into its days. */
+export function Heatmap({ hours, rows }: Activity) {
+  const [focused, setFocused] = useState(0);
+  const [opened, setOpened] = useState<number>();
+  const usage = new Map(hours.map((hour) => [(hour.weekday - 1) * 24 + hour.hour, hour]));
+  const most = Math.max(1, ...hours.map((hour) => hour.turns));
+
+  const move = (event: KeyboardEvent) => {
+    const step = steps[event.key];
+    if (!step) return;
+    event.preventDefault();
+    (event.currentTarget as Element).parentElement?.querySelectorAll("button")[focused + step]?.focus();
+  };
+
+  const cell = (weekday: number, hour: number) => {
+    const index = weekday * 24 + hour;
+    const used = usage.get(index);
+    const text = `${weekdays[weekday]} ${hour}:00: ${used ? `${counted(used.turns, "turn")}, ${amountText(used)}` : "no turns"}`;
+    return (
+      <button
+        key={index}
+        type="button"
+        class="plain"
+        aria-label={text}
+        tabIndex={index === focused ? 0 : -1}
+        style={used && { "--heat": `${15 + 85 * Math.sqrt(used.turns / most)}%` }}
+        onFocus={() => setFocused(index)}
+        onKeyDown={move}
+        onClick={() => setOpened(used && weekday)}
+        {...hint(text)}
+      />
+    );
+  };
+
+  const days = [...new Set(rows.map((row) => row.day))].filter(
+    (date) => (new Date(date).getUTCDay() + 6) % 7 === opened,
+  );
+  return (
+    <>
+      <div class="heatmap">
+        {weekdays.map((name, weekday) => [
+          <span key={name}>{name}</span>,
+          hoursOfDay.map((hour) => cell(weekday, hour)),
+        ])}
+        <span />
+        {[0, 3, 6, 9, 12, 15, 18, 21].map((hour) => (
+          <span key={hour} class="hour">
+            {hour}:00
+          </span>
+        ))}
+      </div>
+      {opened !== undefined && (
+        <p class="legend">
+          <span class="muted">Sessions on {weekdays[opened]}:</span>
+          {days.map((date) => (
+            <a key={date} href={link("sessions", { since: date, until: date })}>
+              <u>{day(date)}</u>
+            </a>
+          ))}
+        </p>
+      )}
+    </>
+  );
+}
