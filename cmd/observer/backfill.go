@@ -75,25 +75,34 @@ func runBackfill(ctx context.Context, a *app, opts *backfillOptions) error {
 	if err := a.open(); err != nil {
 		return err
 	}
-	scanner := a.scanner()
-	plan, err := backfill.NewPlan(ctx, a.store, scanner.Survey(), modes, opts.limit)
+	progress, clearBar := a.progressBar()
+	report, err := a.backfill(ctx, modes, opts, progress)
+	clearBar()
 	if err != nil {
 		return err
+	}
+	return a.show(opts.format, report)
+}
+
+// backfill reads the logs of modes again, or in a dry run only counts them.
+func (a *app) backfill(ctx context.Context, modes []backfill.Mode, opts *backfillOptions, progress func(done, total int64)) (*reports.Backfill, error) {
+	scanner := a.scanner()
+	scanner.Progress = progress
+	plan, err := backfill.NewPlan(ctx, a.store, scanner.Survey(), modes, opts.limit)
+	if err != nil {
+		return nil, err
 	}
 	report := &reports.Backfill{DryRun: opts.dryRun, Files: int64(len(plan.Files)), Bytes: plan.Bytes}
 	for _, c := range plan.Candidates {
 		report.Modes = append(report.Modes, reports.BackfillMode{Mode: c.Name, Tools: c.Tools, Recovers: c.Recovers, Files: c.Files, Bytes: c.Bytes})
 	}
 	if !opts.dryRun {
-		var clearBar func()
-		scanner.Progress, clearBar = a.progressBar()
 		summary, err := plan.Run(ctx, scanner)
-		clearBar()
 		if err != nil {
-			return err
+			return nil, err
 		}
 		report.Files, report.Bytes = int64(summary.FilesRead), summary.BytesRead
 		report.SkippedLines, report.Unreadable = summary.Skipped, int64(len(summary.Problems))
 	}
-	return a.show(opts.format, report)
+	return report, nil
 }

@@ -91,27 +91,27 @@ func (r Rejection) Error() string {
 // rest of it as it is. A nil value removes a key, or a whole entry of a map. The
 // content that is replaced is kept in a .bak file beside it.
 //
-// Nothing is written unless [Load] accepts the result, which Save returns.
-func (s Source) Save(version string, changes []Entry) (*Config, error) {
+// Nothing is written unless [Load] accepts the result.
+func (s Source) Save(version string, changes []Entry) error {
 	path, old, err := s.read()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if versionOf(old) != version {
-		return nil, fmt.Errorf("%s: %w", path, ErrStale)
+		return fmt.Errorf("%s: %w", path, ErrStale)
 	}
 	data, err := edit(path, old, changes, s.Home)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	cfg, err := s.build(path, data)
+	_, err = s.build(path, data)
 	if m, ok := errors.AsType[*mistake](err); ok && m.key != nil {
-		return nil, Rejection{{m.key, m.err.Error()}}
+		return Rejection{{m.key, m.err.Error()}}
 	}
 	if err != nil || bytes.Equal(data, old) {
-		return cfg, err
+		return err
 	}
-	return cfg, replace(path, old, data)
+	return replace(path, old, data)
 }
 
 func edit(path string, data []byte, changes []Entry, home string) ([]byte, error) {

@@ -27,7 +27,7 @@ func save(t rapid.TB, dir, text string, changes ...Entry) (string, error) {
 	if err := os.WriteFile(source.Path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	_, saveErr := source.Save(versionOf([]byte(text)), changes)
+	saveErr := source.Save(versionOf([]byte(text)), changes)
 	data, err := os.ReadFile(source.Path)
 	if err != nil {
 		t.Fatal(err)
@@ -85,10 +85,10 @@ func TestSaveCreatesTheFileAndRefusesAStaleVersion(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if cfg, err := source.Save(first.Version, []Entry{entry("proxy/port", 1.0)}); err != nil || cfg.Proxy.Port != 7 {
-		t.Fatalf("got %+v, %v; want the variable's port", cfg, err)
+	if err := source.Save(first.Version, []Entry{entry("proxy/port", 1.0)}); err != nil {
+		t.Fatal(err)
 	}
-	if _, err := source.Save(first.Version, []Entry{entry("proxy/port", 2.0)}); !errors.Is(err, ErrStale) {
+	if err := source.Save(first.Version, []Entry{entry("proxy/port", 2.0)}); !errors.Is(err, ErrStale) {
 		t.Errorf("got %v, want ErrStale", err)
 	}
 	second, err := source.Read()

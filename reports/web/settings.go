@@ -1,0 +1,74 @@
+package web
+
+import (
+	"encoding/json"
+	"errors"
+	"net/http"
+	"sync"
+
+	"observer/internal/config"
+)
+
+// Settings serves the config file to be edited.
+type Settings struct {
+	Source config.Source
+	Apply  func() // puts the saved file in force
+
+	saving sync.Mutex
+}
+
+// Get answers with the schema, and what is set now.
+func (s *Settings) Get(w http.ResponseWriter, _ *http.Request) error {
+	snapshot, err := s.Source.Read()
+	if err != nil {
+		return Errorf(http.StatusConflict, "%w", err)
+	}
+	WriteJSON(w, http.StatusOK, struct {
+		*config.Snapshot
+		Schema []config.Field `json:"schema"`
+	}{snapshot, config.Schema()})
+	return nil
+}
+
+// Put saves changes to the version that [Settings.Get] gave, and answers as it does.
+// A refusal lists its problems by key.
+func (s *Settings) Put(w http.ResponseWriter, r *http.Request) error {
+	var request struct {
+		Version string         `json:"version"`
+		Changes []config.Entry `json:"changes"`
+	}
+	if err := readJSON(r, &request); err != nil {
+		return err
+	}
+	if len(request.Changes) > maxChanges {
+		return Errorf(http.StatusBadRequest, "changes: save at most %d at a time", maxChanges)
+	}
+	s.saving.Lock()
+	defer s.saving.Unlock()
+	err := s.Source.Save(request.Version, request.Changes)
+	if problems, ok := errors.AsType[config.Rejection](err); ok {
+		WriteJSON(w, http.StatusBadRequest, map[string]any{"error": err.Error(), "problems": problems})
+		return nil
+	}
+	if errors.Is(err, config.ErrStale) {
+		return Errorf(http.StatusConflict, "%w", err)
+	}
+	if err != nil {
+		return err
+	}
+	s.Apply()
+	return s.Get(w, r)
+}
+
+// maxChanges bounds a save, in which each change parses the file anew.
+const maxChanges = 2000
+
+// readJSON decodes a request's body, which may have no fields but those of into.
+func readJSON(r *http.Request, into any) error {
+	decoder := json.NewDecoder(r.Body)
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(into); err != nil {
+		return Errorf(http.StatusBadRequest, "the body cannot be read: %w", err)
+	}
+	return nil
+}
