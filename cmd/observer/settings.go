@@ -15,6 +15,7 @@ func (s *service) mountSettings(server *web.Server) {
 	a := s.app()
 	settings := &web.Settings{
 		Source: config.Source{Path: a.configFlag, Home: a.env.Home, Getenv: a.env.Getenv},
+		Now:    a.now,
 		Apply:  func() { s.app() },
 	}
 	server.Handle("GET /api/settings", settings.Get)

@@ -5,28 +5,37 @@ import (
 	"errors"
 	"net/http"
 	"sync"
+	"time"
 
 	"observer/internal/config"
+	"observer/internal/pricing"
+	"observer/reports"
 )
 
 // Settings serves the config file to be edited.
 type Settings struct {
 	Source config.Source
+	Now    func() time.Time
 	Apply  func() // puts the saved file in force
 
 	saving sync.Mutex
 }
 
-// Get answers with the schema, and what is set now.
+// Get answers with what is set now, the schema, and the prices that hold without overrides.
 func (s *Settings) Get(w http.ResponseWriter, _ *http.Request) error {
 	snapshot, err := s.Source.Read()
 	if err != nil {
 		return Errorf(http.StatusConflict, "%w", err)
 	}
+	list, err := pricing.New(nil, nil)
+	if err != nil {
+		return err
+	}
 	WriteJSON(w, http.StatusOK, struct {
 		*config.Snapshot
-		Schema []config.Field `json:"schema"`
-	}{snapshot, config.Schema()})
+		Schema     []config.Field     `json:"schema"`
+		ListPrices []reports.PriceRow `json:"list_prices"`
+	}{snapshot, config.Schema(), reports.AllPrices(list, s.Now().UTC()).Rows})
 	return nil
 }
 

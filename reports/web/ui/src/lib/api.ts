@@ -6,8 +6,9 @@ export class ApiError extends Error {
   /** The HTTP status, or 0 when the server did not answer. */
   readonly status: number;
 
-  constructor(status: number, message: string) {
-    super(message);
+  /** Its cause is the body of the answer, if there was one. */
+  constructor(status: number, message: string, cause?: unknown) {
+    super(message, { cause });
     this.status = status;
   }
 }
@@ -19,7 +20,7 @@ export async function request(path: string, init?: RequestInit): Promise<Respons
   });
   if (response.ok) return response;
   const body = await response.json().catch(() => ({}));
-  throw new ApiError(response.status, body.error ?? response.statusText);
+  throw new ApiError(response.status, body.error ?? response.statusText, body);
 }
 
 export interface Result<T> {

@@ -1,5 +1,120 @@
-import { Empty } from "../../components/States";
+import "./settings.css";
+import { useState } from "preact/hooks";
+import { Load } from "../../components/States";
+import { useChoice } from "../../components/Toggle";
+import { useApi } from "../../lib/api";
+import { counted } from "../../lib/format";
+import { link } from "../../lib/route";
+import { useSignal } from "../../lib/signal";
+import { Backfill } from "./Backfill";
+import { focusOn, saveForm } from "./Controls";
+import { Draft, unsaved } from "./draft";
+import { Section } from "./Forms";
+import { Health } from "./Health";
+import { Pricing } from "./Pricing";
+import { type Key, keyName, type Snapshot, title } from "./schema";
+
+/** The section of the page that a key is edited in. */
+function sectionOf([table = "", below]: Key): string {
+  if (table !== "intelligence") return table;
+  return below === "pricing" ? "pricing" : "budgets";
+}
 
 export function Settings() {
-  return <Empty title="Settings is not built yet" />;
+  useSignal(unsaved);
+  const result = useApi<Snapshot>("settings");
+
+  // A save's answer stands in until the next load, so that old values never show in between.
+  const [answer, setAnswer] = useState<{ saved: Snapshot; replaces?: Snapshot }>();
+  const saved = answer && answer.replaces === result.data ? answer.saved : result.data;
+  const draft = saved && new Draft(saved);
+
+  const others = new Set(saved?.schema.map(({ key }) => sectionOf(key)));
+  const sections = [...new Set(["budgets", ...others, "backfill", "health"])].filter((name) => name !== "pricing");
+  const section = useChoice("section", ["pricing", ...sections]);
+
+  const view = () => {
+    if (section === "backfill") return <Backfill />;
+    if (section === "health") return <Health />;
+    return (
+      <Load result={result}>
+        {() =>
+          draft && (
+            <>
+              {section === "pricing" ? (
+                <Pricing draft={draft} />
+              ) : (
+                <Section draft={draft} name={section === "budgets" ? "intelligence" : section} />
+              )}
+              <p class="muted setting-file">
+                Saved in <span class="mono">{draft.saved.path}</span>, with your comments kept and the last version as{" "}
+                <span class="mono">.bak</span>.
+              </p>
+            </>
+          )
+        }
+      </Load>
+    );
+  };
+
+  return (
+    <div class="settings">
+      <nav aria-label="Settings">
+        {["pricing", ...sections].map((name) => (
+          <a key={name} href={link("settings", { section: name })} aria-current={name === section ? "true" : undefined}>
+            {title([name])}
+            {draft?.changes.some(({ key }) => sectionOf(key) === name) && <i role="img" aria-label="unsaved" />}
+          </a>
+        ))}
+      </nav>
+      {view()}
+      {draft && <SaveBar draft={draft} onSaved={(next) => setAnswer({ saved: next, replaces: result.data })} />}
+    </div>
+  );
+}
+
+function forgetSave() {
+  unsaved.value = { ...unsaved.value, isSaved: false };
+}
+
+function SaveBar({ draft, onSaved }: { draft: Draft; onSaved: (saved: Snapshot) => void }) {
+  const { problems, error, isSaved } = unsaved.value;
+  const [isSaving, setSaving] = useState(false);
+  const submit = async (event: Event) => {
+    event.preventDefault();
+    setSaving(true);
+    const saved = await draft.save();
+    setSaving(false);
+    if (saved) onSaved(saved);
+    else if (unsaved.value.problems[0]) focusOn(unsaved.value.problems[0].key);
+  };
+
+  if (draft.changes.length === 0) {
+    return isSaved ? (
+      <p class="save-bar saved good" role="status" onAnimationEnd={forgetSave}>
+        Saved, and in force now.
+      </p>
+    ) : null;
+  }
+  return (
+    <form id={saveForm} class="save-bar" onSubmit={submit}>
+      <div>
+        <strong>{counted(draft.changes.length, "unsaved change")}</strong>
+        <div class="bad" role="alert">
+          {error}
+          {problems.map(({ key, message }) => (
+            <a key={keyName(key)} href={link("settings", { section: sectionOf(key) })}>
+              <span class="mono">{keyName(key)}</span>: {message}
+            </a>
+          ))}
+        </div>
+      </div>
+      <button type="button" onClick={() => draft.discard()}>
+        Discard
+      </button>
+      <button type="submit" class="primary" disabled={isSaving}>
+        Save
+      </button>
+    </form>
+  );
 }

@@ -1,0 +1,140 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Page } from "@playwright/test";
+import { expect, type Observer, test } from "./harness";
+
+const config = ".observer/config.toml";
+const read = (observer: Observer, path = config) => readFileSync(join(observer.home, path), "utf8");
+const input = (page: Page, key: string) => page.getByLabel(key, { exact: true });
+const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+const section = (page: Page, name: string) =>
+  page.getByRole("navigation", { name: "Settings" }).getByRole("link", { name }).click();
+
+/** Calls the running server as the page does. */
+const api = (page: Page, path: string, method = "GET", body?: object) =>
+  page.evaluate(
+    async ({ path, method, body }) => {
+      const response = await fetch(`/api/${path}`, { method, body: JSON.stringify(body) });
+      return { status: response.status, ...(await response.json()) };
+    },
+    { path, method, body },
+  );
+const total = async (page: Page) => (await api(page, "cost")).total.cost_usd;
+
+async function save(page: Page) {
+  await button(page, "Save").click();
+  await expect(page.getByText("Saved, and in force now.")).toBeVisible();
+}
+
+test("a price override changes the total at once, and removing it changes it back", async ({ page, scratch }) => {
+  scratch.log("s1", {});
+  await scratch.open(page, "settings");
+  expect(await total(page)).toBeCloseTo(0.45);
+
+  await page.getByLabel("Search list prices").fill("sonnet-4-5");
+  await button(page, "Override").click();
+  const rate = input(page, "intelligence.pricing.models.claude-sonnet-4-5.input");
+  await expect(rate).toHaveValue("3");
+  await rate.clear();
+  await rate.pressSequentially("6.05");
+  await save(page);
+  expect(await total(page)).toBeCloseTo(0.755, 6); // 100,000 tokens at $6.05, and $0.15 of output
+
+  await button(page, "Remove claude-sonnet-4-5").click();
+  await save(page);
+  expect(await total(page)).toBeCloseTo(0.45);
+  expect(read(scratch)).toBe("");
+});
+
+test("unpriced models are offered a price or an alias", async ({ page, scratch }) => {
+  scratch.log("s1", { model: "house-1.5" }, { model: "relay-a" });
+  await scratch.open(page, "settings");
+  const unpriced = page.getByRole("region", { name: "Unpriced models" });
+  const offer = (model: string, name: string) =>
+    unpriced.locator(".setting", { hasText: model }).getByRole("button", { name }).click();
+
+  await offer("relay-a", "Price as another model");
+  await input(page, "intelligence.pricing.aliases.relay-a").fill("claude-sonnet-4-5");
+  await offer("house-1.5", "Set a price");
+  await input(page, 'intelligence.pricing.models."house-1.5".input').fill("1");
+  await button(page, "Save").click();
+  await expect(page.locator(".override")).toContainText("needs both input and output");
+  await input(page, 'intelligence.pricing.models."house-1.5".output').fill("10");
+  await save(page);
+  await expect(unpriced).toBeHidden();
+  expect(await total(page)).toBeCloseTo(0.45 + 0.2);
+});
+
+test("a bad value names its key, and nothing is written", async ({ page, scratch }) => {
+  await scratch.open(page, "settings?section=proxy");
+  await input(page, "proxy.port").fill("70000");
+  await section(page, "Budgets");
+  await input(page, "intelligence.monthly_budget_usd").fill("lots");
+  await button(page, "Save").click();
+  await expect(page.getByRole("alert")).toContainText('intelligence.monthly_budget_usd: want a number, got "lots"');
+  await page.getByRole("link", { name: "proxy.port: want at most 65535, got 70000" }).click();
+  await expect(input(page, "proxy.port")).toHaveAttribute("aria-invalid", "true");
+  expect(existsSync(join(scratch.home, config))).toBe(false);
+
+  await button(page, "Discard").click();
+  await expect(input(page, "proxy.port")).toHaveValue("8820");
+});
+
+test("a save keeps comments, a .bak and another program's edit", async ({ page, scratch }) => {
+  const mine = "# mine\n[intelligence]\nmonthly_budget_usd = 5 # for now\n";
+  const theirs = "\n[proxy]\nport = 1\n";
+  scratch.append(config, mine);
+  await scratch.open(page, "settings?section=budgets");
+  await input(page, "intelligence.monthly_budget_usd").fill("250");
+  await page.getByRole("link", { name: "Overview" }).click();
+  await page.goBack();
+
+  scratch.append(config, theirs);
+  await button(page, "Save").click();
+  await expect(page.getByRole("alert")).toContainText("The file changed while you were editing");
+  await section(page, "Proxy");
+  await expect(input(page, "proxy.port")).toHaveValue("1");
+  await save(page);
+  expect(read(scratch)).toBe(mine.replace("5", "250") + theirs);
+  expect(read(scratch, `${config}.bak`)).toBe(mine + theirs);
+});
+
+test("paths and keys that a variable sets are shown, not edited", async ({ page, scratch }) => {
+  Object.assign(scratch.env, { OBSERVER_OBSERVER_RETENTION_TEXT_DAYS: "90" });
+  await scratch.open(page, "settings?section=observer");
+  await expect(page.getByText("~/.observer/observer.duckdb")).toBeVisible();
+  await expect(input(page, "observer.db_path")).toHaveCount(0);
+  await expect(input(page, "observer.retention.text_days")).toBeDisabled();
+  await expect(input(page, "observer.retention.text_days")).toHaveValue("90");
+
+  const { version } = await api(page, "settings");
+  const changes = [{ key: ["observer", "db_path"], value: "other.duckdb" }];
+  expect(await api(page, "settings", "PUT", { version, changes })).toMatchObject({
+    status: 400,
+    error: "observer.db_path: names a path, so it can be changed only in the file",
+  });
+});
+
+test("a backfill runs, counts nothing twice, and is still shown after a reload", async ({ page, scratch }) => {
+  scratch.log("s1", {});
+  scratch.log("s2", {});
+  await scratch.open(page, "settings?section=backfill");
+  await expect(button(page, "Run tool codex")).toBeDisabled();
+  await button(page, "Run cache-tier").click();
+  await expect(page.locator(".backfill-run")).toContainText(/Done--cache-tierRead 2 logs/);
+  await button(page, "Run all").click();
+  await expect(page.locator(".backfill-run")).toContainText("--all");
+  await page.reload();
+  await expect(page.locator(".backfill-run")).toContainText(/Done--allRead 2 logs/);
+  expect(await total(page)).toBeCloseTo(0.9);
+  expect(await api(page, "backfill", "POST", { mode: "most" })).toMatchObject({ status: 400 });
+});
+
+test("health lists doctor's findings, also when the file is broken", async ({ page, scratch }) => {
+  await scratch.open(page, "settings?section=proxy");
+  scratch.append(config, "[proxy]\nprot = 1\n");
+  await page.reload();
+  await expect(page.getByRole("alert")).toContainText("config.toml:2: proxy.prot: unknown key");
+  await section(page, "Health");
+  await expect(page.locator(".finding").first()).toContainText(/^error.*proxy\.prot/);
+});
