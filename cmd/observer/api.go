@@ -60,6 +60,7 @@ func (s *service) mount(server *web.Server) {
 	}
 	server.Handle("GET /api/export.xlsx", s.serveWorkbook)
 	server.Handle("GET /api/events", s.events.Serve)
+	s.mountSettings(server)
 }
 
 // A dataVersion is all that an answer depends on, beside the question.
