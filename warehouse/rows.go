@@ -122,7 +122,8 @@ func (l *load) event(table string, origin event.Origin, key uint64, quality int6
 	if origin.Replay {
 		distance += 2
 	}
-	l.row = append(append(l.row[:3], key, true, quality, distance, l.scopes.id(origin.Scope), origin.At, origin.Position), own...)
+	counts := !origin.Replay // a guess, which settling corrects; each right one saves it an update
+	l.row = append(append(l.row[:3], key, counts, quality, distance, l.scopes.id(origin.Scope), origin.At, origin.Position), own...)
 	l.append(table, l.row...)
 }
 

@@ -10,7 +10,7 @@ using (
         from {table}
         where key in (select key from {table} where load = $load)
         group by key
-        having count(*) > 1
+        having count(*) > 1 or not bool_or(counts)
     ),
 
     sightings as (
