@@ -5,6 +5,7 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 // version is set by the Makefile.
@@ -56,6 +57,7 @@ Exit codes: 0 success, 1 failure, 2 usage, 130 interrupted.`,
 	addGroup(root, "The store:",
 		newScanCommand(a), newWatchCommand(a), newImportCommand(a), newStatusCommand(a),
 		newDoctorCommand(a), newBackfillCommand(a), newPruneCommand(a), newBackupCommand(a))
+	registerCompletions(root)
 	return root
 }
 
@@ -76,8 +78,22 @@ func buildVersion() string {
 	return cmp.Or(version, "dev")
 }
 
-// completeWith offers a fixed list of values for a flag.
+const choicesAnnotation = "choices"
+
+// completeWith offers a fixed list of values for a flag. It only notes them: cobra
+// keeps what is registered for good, and the API makes a command for each request.
 func completeWith(cmd *cobra.Command, flag string, values []string) {
-	// This fails only for a flag that does not exist.
-	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.Flags().SetAnnotation(flag, choicesAnnotation, values) // fails only for a flag that does not exist
+}
+
+func registerCompletions(cmd *cobra.Command) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if values, ok := flag.Annotations[choicesAnnotation]; ok {
+			// This fails only for a flag that is registered already.
+			_ = cmd.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+		}
+	})
+	for _, sub := range cmd.Commands() {
+		registerCompletions(sub)
+	}
 }
