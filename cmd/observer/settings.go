@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"net/http"
 	"slices"
 
 	"observer/backfill"
@@ -18,12 +19,18 @@ func (s *service) mountSettings(server *web.Server) {
 		Now:    a.now,
 		Apply:  func() { s.app() },
 	}
-	server.Handle("GET /api/settings", settings.Get)
-	server.Handle("PUT /api/settings", settings.Put)
-
 	backfills := &web.Backfills{Modes: s.backfillModes, Run: s.runBackfill}
-	server.Handle("GET /api/backfill", backfills.Get)
-	server.Handle("POST /api/backfill", backfills.Post)
+	for pattern, handler := range map[string]web.Handler{
+		"GET /api/settings": settings.Get, "PUT /api/settings": settings.Put,
+		"GET /api/backfill": backfills.Get, "POST /api/backfill": backfills.Post,
+	} {
+		server.Handle(pattern, func(w http.ResponseWriter, r *http.Request) error {
+			for name := range r.URL.Query() {
+				return web.Errorf(http.StatusBadRequest, "%s: this route has no such parameter", name)
+			}
+			return handler(w, r)
+		})
+	}
 }
 
 func (s *service) backfillModes(ctx context.Context) ([]reports.BackfillMode, error) {

@@ -22,7 +22,7 @@ type Config struct {
 
 	Observer     Observer     `toml:"observer" help:"Where data is read and kept."`
 	Proxy        Proxy        `toml:"proxy" effect:"none" help:"The local proxy between your tools and their APIs."`
-	Intelligence Intelligence `toml:"intelligence" help:"How usage becomes money."`
+	Intelligence Intelligence `toml:"intelligence" help:"What your spend is measured against."`
 	Compression  Compression  `toml:"compression" help:"How tool output is shortened."`
 
 	prices *pricing.Book
@@ -35,7 +35,7 @@ func (c *Config) Prices() *pricing.Book { return c.prices }
 type Observer struct {
 	DBPath   string              `toml:"db_path" default:"~/.observer/observer.duckdb" format:"path" help:"The DuckDB file that holds the history."`
 	LogLevel string              `toml:"log_level" default:"info" oneof:"debug info warn error" effect:"none" help:"The least severe messages to log."`
-	Roots    map[string][]string `toml:"roots" format:"path" keys:"claude-code codex cursor cline roo-code kilo-code copilot opencode openclaw pi gemini-cli" help:"More data folders of that tool to scan."`
+	Roots    map[string][]string `toml:"roots" format:"path" keys:"claude-code codex cursor cline roo-code kilo-code copilot opencode openclaw pi gemini-cli" help:"More data folders to scan, by tool."`
 
 	Retention Retention `toml:"retention" help:"What observer prune removes. Usage is always kept."`
 }
@@ -55,16 +55,16 @@ type Proxy struct {
 
 // Intelligence configures how usage becomes money.
 type Intelligence struct {
-	MonthlyBudgetUSD  float64            `toml:"monthly_budget_usd" default:"0" min:"0" help:"A monthly budget; 0 means none."`
-	ProjectBudgetsUSD map[string]float64 `toml:"project_budgets_usd" min:"0" help:"That project's monthly budget."`
-	PlansUSD          map[string]float64 `toml:"plans_usd" min:"0" keys:"claude-code codex cursor cline roo-code kilo-code copilot opencode openclaw pi gemini-cli" help:"The monthly fee of that tool's subscription."`
+	MonthlyBudgetUSD  float64            `toml:"monthly_budget_usd" default:"0" min:"0" help:"The budget for all projects together; 0 means none."`
+	ProjectBudgetsUSD map[string]float64 `toml:"project_budgets_usd" min:"0" help:"A monthly budget for one project."`
+	PlansUSD          map[string]float64 `toml:"plans_usd" min:"0" keys:"claude-code codex cursor cline roo-code kilo-code copilot opencode openclaw pi gemini-cli" help:"The monthly fee of a tool's subscription."`
 	Pricing           Pricing            `toml:"pricing"`
 }
 
 // Pricing is the user's input to [Config.Prices].
 type Pricing struct {
 	Models  map[string]pricing.Override `toml:"models"`
-	Aliases map[string]string           `toml:"aliases" help:"The model to price this logged name as."`
+	Aliases map[string]string           `toml:"aliases" help:"The model to price a logged name as."`
 }
 
 // Compression configures how tool output is shortened.

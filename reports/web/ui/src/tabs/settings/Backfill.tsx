@@ -25,16 +25,24 @@ interface Run {
 
 const pollMs = 250;
 
+/** Follows a run between the page's own updates, without loading anything else. */
+function useProgress(loaded?: Run | null) {
+  const [polled, setPolled] = useState<{ follows: Run; run: Run }>();
+  const run = polled && polled.follows === loaded ? polled.run : loaded;
+  useEffect(() => {
+    if (!loaded || !run?.is_running) return;
+    const poll = async () => setPolled({ follows: loaded, run: (await (await request("backfill")).json()).run });
+    const timer = setInterval(() => poll().catch(refresh), pollMs);
+    return () => clearInterval(timer);
+  }, [loaded, run?.is_running]);
+  return run;
+}
+
 export function Backfill() {
   const result = useApi<{ modes: Mode[]; run: Run | null }>("backfill");
   const [refusal, setRefusal] = useState("");
-  const run = result.data?.run;
+  const run = useProgress(result.data?.run);
   const isRunning = run?.is_running;
-
-  useEffect(() => {
-    const timer = isRunning ? setInterval(refresh, pollMs) : undefined;
-    return () => clearInterval(timer);
-  }, [isRunning]);
 
   const start = (mode: string) =>
     request("backfill", { method: "POST", body: JSON.stringify({ mode }) })

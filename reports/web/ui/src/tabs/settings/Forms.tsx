@@ -4,7 +4,7 @@ import { hint } from "../../components/Hint";
 import { useCatalog } from "../../lib/catalog";
 import { AddRow, Control, focusOn, Refusal, RemoveButton, Suggestions } from "./Controls";
 import type { Draft } from "./draft";
-import { anyName, type Field, isSame, isUnder, type Key, keyName, textOf, title } from "./schema";
+import { anyName, type Field, isSame, isUnder, type Key, keyName, sectionOf, textOf, title } from "./schema";
 
 const NoEffect = () => (
   <span class="badge muted" {...hint("This is checked and saved, but nothing acts on it in this version.")}>
@@ -23,7 +23,12 @@ export function Section({ draft, name }: { draft: Draft; name: string }) {
         const values = fields.filter(({ key, type }) => type !== "table" && isSame(key.slice(0, -1), field.key));
         return (
           values.length > 0 && (
-            <Card key={id} title={title(field.key)} note={field.help} actions={!field.has_effect && <NoEffect />}>
+            <Card
+              key={id}
+              title={title(field.key.length > 1 ? field.key : [sectionOf(field.key)])}
+              note={field.help}
+              actions={!field.has_effect && <NoEffect />}
+            >
               {values.map((value) => (
                 <ValueRow key={keyName(value.key)} draft={draft} field={value} tableHasEffect={field.has_effect} />
               ))}

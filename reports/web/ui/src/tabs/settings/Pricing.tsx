@@ -176,7 +176,9 @@ const rate = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD"
 function PriceList({ draft, overridden }: { draft: Draft; overridden: string[] }) {
   const [search, setSearch] = useState("");
   const words = search.toLowerCase().split(/\s+/);
-  const all = draft.saved.list_prices;
+  const used = useCatalog().model;
+  const isUnused = ({ model }: ListPrice) => Number(!used.includes(model));
+  const all = draft.saved.list_prices.toSorted((a, b) => isUnused(a) - isUnused(b));
   const rows = all.filter(({ model, provider }) => words.every((word) => `${model} ${provider}`.includes(word)));
   const columns: Column<ListPrice>[] = [
     {
@@ -187,7 +189,7 @@ function PriceList({ draft, overridden }: { draft: Draft; overridden: string[] }
       sort: ({ model }) => model,
       cell: ({ model, provider }) => (
         <>
-          {model} <span class="muted">{provider}</span>
+          {model} <span class="muted">{provider}</span> {used.includes(model) && <span class="badge good">in use</span>}
         </>
       ),
     },

@@ -12,13 +12,7 @@ import { Draft, unsaved } from "./draft";
 import { Section } from "./Forms";
 import { Health } from "./Health";
 import { Pricing } from "./Pricing";
-import { type Key, keyName, type Snapshot, title } from "./schema";
-
-/** The section of the page that a key is edited in. */
-function sectionOf([table = "", below]: Key): string {
-  if (table !== "intelligence") return table;
-  return below === "pricing" ? "pricing" : "budgets";
-}
+import { keyName, type Snapshot, sectionOf, title } from "./schema";
 
 export function Settings() {
   useSignal(unsaved);
@@ -98,23 +92,21 @@ function SaveBar({ draft, onSaved }: { draft: Draft; onSaved: (saved: Snapshot) 
   }
   return (
     <form id={saveForm} class="save-bar" onSubmit={submit}>
-      <div>
-        <strong>{counted(draft.changes.length, "unsaved change")}</strong>
-        <div class="bad" role="alert">
-          {error}
-          {problems.map(({ key, message }) => (
-            <a key={keyName(key)} href={link("settings", { section: sectionOf(key) })}>
-              <span class="mono">{keyName(key)}</span>: {message}
-            </a>
-          ))}
-        </div>
-      </div>
+      <strong>{counted(draft.changes.length, "unsaved change")}</strong>
       <button type="button" onClick={() => draft.discard()}>
         Discard
       </button>
       <button type="submit" class="primary" disabled={isSaving}>
         Save
       </button>
+      <div class="bad" role="alert">
+        {error}
+        {problems.map(({ key, message }) => (
+          <a key={keyName(key)} href={link("settings", { section: sectionOf(key) })}>
+            <span class="mono">{keyName(key)}</span>: {message}
+          </a>
+        ))}
+      </div>
     </form>
   );
 }

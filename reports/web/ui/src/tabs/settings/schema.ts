@@ -70,3 +70,9 @@ export function parse(field: Field, typed: string): Value | null {
   if (text === "") return null;
   return isNumeric(field) && Number.isFinite(Number(text)) ? Number(text) : text;
 }
+
+/** The section of the page that a key is edited in. */
+export function sectionOf([table = "", below]: Key): string {
+  if (table !== "intelligence") return table;
+  return below === "pricing" ? "pricing" : "budgets";
+}
