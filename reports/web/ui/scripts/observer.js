@@ -10,11 +10,15 @@ export const run = (env, args) => execFileSync(binary, args, { env, encoding: "u
 
 /** Starts a dashboard on a free port, and returns its link and a function that stops it. */
 export async function serve(env, command = "dashboard") {
-  const server = spawn(binary, [command, "--port", "0", "--no-browser"], { env, stdio: ["ignore", "pipe", "inherit"] });
-  const exited = once(server, "exit");
+  const server = spawn(binary, [command, "--port", "0", "--no-browser"], { env, stdio: ["ignore", "pipe", "pipe"] });
+  let notes = "";
+  server.stderr.on("data", (chunk) => {
+    notes += chunk;
+  });
+  const exited = once(server, "close");
   const [line] = await Promise.race([once(createInterface(server.stdout), "line"), exited]);
   const link = String(line).match(/http:\S+/)?.[0];
-  if (!link) throw new Error(`observer ${command} printed no link: ${line}`);
+  if (!link) throw new Error(`observer ${command} printed no link: ${notes}`);
   return {
     link,
     async stop() {

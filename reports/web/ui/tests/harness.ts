@@ -127,3 +127,15 @@ export const test = base.extend<{ scratch: Observer }, { demo: Observer }>({
     expect(faults).toEqual([]);
   },
 });
+
+/** A card or other labelled part of the page. */
+export const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
+
+/** The figure on a tile. */
+export const figure = (page: Page, label: string) =>
+  page.locator(".tile", { has: page.getByText(label, { exact: true }) }).locator("strong");
+
+export const usd = (amount: number) =>
+  amount > 0 && amount < 0.005 ? "<$0.01" : amount.toLocaleString("en-US", { style: "currency", currency: "USD" });
+
+export const grouped = (count: number) => count.toLocaleString("en-US");

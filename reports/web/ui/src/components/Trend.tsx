@@ -151,7 +151,7 @@ function SpanTip<Row>(props: { span: Span; index: number; series: Series<Row>[];
     <>
       <p>
         <b>{span.since === span.until ? day(span.since) : `${day(span.since)} – ${day(span.until)}`}</b>
-        <b>{parts.length ? text(parts.flatMap(({ rows }) => rows)) : "nothing"}</b>
+        <b>{parts.length ? text(parts.flatMap(({ rows }) => rows)) : "none"}</b>
       </p>
       {parts.map(({ name, colour, rows }) => (
         <p key={name}>

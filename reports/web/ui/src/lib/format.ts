@@ -7,7 +7,7 @@ export const count = number({ maximumFractionDigits: 0 });
 export const compact = number({ notation: "compact", maximumSignificantDigits: 3 });
 
 /** 12.5%, from 0.125 */
-export const percent = number({ style: "percent", maximumFractionDigits: 1 });
+export const percent = number({ style: "percent", minimumFractionDigits: 1, maximumFractionDigits: 1 });
 
 const cents = number({ style: "currency", currency: "USD" });
 

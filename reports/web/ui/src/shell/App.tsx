@@ -43,7 +43,8 @@ export function App() {
             {route.tab !== "settings" && <FilterBar />}
           </header>
           <div class="page">
-            <Banners />
+            <OfflineBanner />
+            <LagBanner />
             {tab ? <tab.View /> : <Empty title="There is no such page" />}
           </div>
         </main>
@@ -85,15 +86,17 @@ function Sidebar({ current }: { current: string }) {
   );
 }
 
-function Banners() {
+function OfflineBanner() {
+  if (!useSignal(isOffline)) return null;
+  return (
+    <p class="notice" role="status">
+      observer is not answering, so this page is not being updated. <code>observer dashboard</code> starts it again.
+    </p>
+  );
+}
+
+function LagBanner() {
   const behind = useSignal(lag);
-  if (useSignal(isOffline)) {
-    return (
-      <p class="notice" role="status">
-        observer is not answering, so this page is not being updated. <code>observer dashboard</code> starts it again.
-      </p>
-    );
-  }
   if (!behind.files) return null;
   return (
     <a class="notice" href={link("settings", { section: "backfill" })}>

@@ -62,12 +62,12 @@ export function Headlines({ total, previous, change, earlier_period, month, wast
         </Tile>
         <Tile
           label="Waste"
-          value={<Money of={waste?.cost_usd ?? null} />}
+          value={waste?.cost_usd ? `~${dollars(waste.cost_usd)}` : <Money of={waste?.cost_usd ?? null} />}
           href={link("discovery")}
           definition="An estimate of what it cost to read files again that had not changed."
           formula="Σ over stale re-reads: first sending + later turns at the cached rate"
         >
-          {counted(waste?.stale_reads ?? 0, "stale re-read")}, estimated
+          {counted(waste?.stale_reads ?? 0, "stale re-read")}
         </Tile>
       </div>
       {subscriptions.map(({ tool, fee_usd, value_usd, is_floor }) => (

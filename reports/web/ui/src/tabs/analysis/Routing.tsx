@@ -7,6 +7,7 @@ import { type Column, Table } from "../../components/Table";
 import { useReport } from "../../lib/api";
 import { counted, dollars } from "../../lib/format";
 import { sessionLink } from "../../lib/route";
+import { SessionTitle } from "./SessionTitle";
 
 interface Candidate {
   session_id: string;
@@ -35,7 +36,7 @@ const columns: Column<Candidate>[] = [
     wide: true,
     cell: (row) => (
       <>
-        {row.agent_id && <span class="badge muted">{row.agent_type || "subagent"}</span>} {row.title || row.session_id}
+        {row.agent_id && <span class="badge muted">{row.agent_type || "subagent"}</span>} <SessionTitle {...row} />
       </>
     ),
   },

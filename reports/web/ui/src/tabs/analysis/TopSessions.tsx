@@ -3,9 +3,10 @@ import { hint } from "../../components/Hint";
 import { Name } from "../../components/Name";
 import { NothingSelected } from "../../components/States";
 import { type Column, Table } from "../../components/Table";
-import { moment } from "../../lib/format";
+import { baseName, moment } from "../../lib/format";
 import { sessionLink } from "../../lib/route";
 import type { TopSession } from "./reports";
+import { SessionTitle } from "./SessionTitle";
 
 const badges: Record<string, string> = {
   many_turns: "It took at least 30 turns.",
@@ -22,7 +23,7 @@ const columns: Column<TopSession>[] = [
     definition: "The sessions that cost most in the period.",
     formula: "its title, or else its id",
     wide: true,
-    cell: (row) => row.title || row.session_id,
+    cell: (row) => <SessionTitle {...row} />,
   },
   {
     label: "Badges",
@@ -39,7 +40,7 @@ const columns: Column<TopSession>[] = [
     label: "Project",
     definition: "Where it worked.",
     formula: "the git root of its folder",
-    cell: (row) => <Name dimension="project" value={row.project} />,
+    cell: (row) => <span title={row.project}>{baseName(row.project)}</span>,
   },
   {
     label: "Model",

@@ -1,7 +1,8 @@
 import { useCallback } from "preact/hooks";
 import { Chart, type Ink, tooltip } from "../../components/Chart";
-import { dollars, percent } from "../../lib/format";
-import { type Part, partName } from "./charges";
+import { baseName, dollars, percent } from "../../lib/format";
+import { sum } from "../../lib/reports";
+import type { Part } from "./charges";
 
 interface Props {
   parts: Part[];
@@ -14,13 +15,20 @@ interface Props {
 type Mark = { data: { part?: Part } };
 
 /** Parts too small for a legible label go without. */
-const leastLabelledShare = 0.015;
+const leastLabelledShare = 0.012;
+
+const shortName = ({ key, label }: Part) => label ?? (key.includes(" ") ? key : baseName(key));
 
 // One hue, stronger for the dearer: the palette's other colours stand for models and tools.
 const shade = (rank: number, isDimmed: boolean) =>
-  `hsl(234, ${isDimmed ? 10 : Math.max(20, 52 - 5 * rank)}%, ${Math.max(40, 56 - 2 * rank)}%)`;
+  `hsl(234, ${isDimmed ? 10 : Math.max(26, 56 - 4 * rank)}%, ${Math.max(48, 58 - rank)}%)`;
 
 export function Treemap({ parts, whole, chosen, href }: Props) {
+  // What is not listed can outweigh all that is, and would leave it no room.
+  const rest = parts.find((part) => part.is_rest);
+  const listed = parts.filter((part) => part !== rest);
+  const leastLabelled = sum(listed, (part) => part.cost_usd) * leastLabelledShare;
+
   const option = useCallback(
     (ink: Ink) => ({
       series: {
@@ -37,12 +45,12 @@ export function Treemap({ parts, whole, chosen, href }: Props) {
           color: "#fff",
           lineHeight: 17,
           formatter: ({ data: { part } }: Mark) =>
-            part && part.cost_usd >= whole * leastLabelledShare ? `${partName(part)}\n${dollars(part.cost_usd)}` : "",
+            part && part.cost_usd >= leastLabelled ? `${shortName(part)}\n${dollars(part.cost_usd)}` : "",
         },
-        data: parts.map((part, rank) => ({
+        data: listed.map((part, rank) => ({
           part,
           value: part.cost_usd,
-          itemStyle: { color: shade(rank, chosen ? part.key !== chosen : Boolean(part.is_rest)) },
+          itemStyle: { color: shade(rank, chosen !== undefined && part.key !== chosen) },
         })),
       },
       tooltip: tooltip(({ data: { part } }: Mark) => (
@@ -56,14 +64,17 @@ export function Treemap({ parts, whole, chosen, href }: Props) {
   );
 
   return (
-    <Chart
-      label="Treemap of the cost; the table beside it has the same figures"
-      height={380}
-      option={option}
-      href={(mark) => {
-        const { part } = mark.data as Mark["data"];
-        return part && href(part);
-      }}
-    />
+    <div>
+      <Chart
+        label="Treemap of the cost; the table beside it has the same figures"
+        height={rest ? 352 : 380}
+        option={option}
+        href={(mark) => {
+          const { part } = mark.data as Mark["data"];
+          return part && href(part);
+        }}
+      />
+      {rest && <p class="footnote">Smaller items, {dollars(rest.cost_usd)} in all, are not drawn.</p>}
+    </div>
   );
 }

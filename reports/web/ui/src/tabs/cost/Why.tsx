@@ -1,10 +1,11 @@
+import { useEffect, useRef } from "preact/hooks";
 import { Card } from "../../components/Card";
 import { Money } from "../../components/Money";
 import { Name } from "../../components/Name";
 import { Empty, Load } from "../../components/States";
 import { type Column, Table } from "../../components/Table";
 import { useReport } from "../../lib/api";
-import { compact, moment, percent } from "../../lib/format";
+import { baseName, count, moment, percent } from "../../lib/format";
 import { linkHere, sessionLink, useRoute } from "../../lib/route";
 import { type Charge, type ChargedTurn, type Part, partName, type WhyReport } from "./charges";
 import { Treemap } from "./Treemap";
@@ -25,6 +26,17 @@ export function Why() {
   const why = useReport<WhyReport>("why", { limit: listed });
   const cause = why.data?.rows.find((row) => row.key === params.cause);
 
+  // A link from another tab, or a step down, may end below the fold.
+  const card = useRef<HTMLDivElement>(null);
+  const isLoaded = Boolean(why.data);
+  useEffect(() => {
+    if (params.cause) card.current?.scrollIntoView();
+  }, [params.cause, params.item, isLoaded]);
+
+  const advice =
+    params.cause && isLoaded
+      ? "that cause cost nothing in this selection"
+      : "every dollar by cause; choose one to look inside";
   const path = cause && (
     <nav class="crumbs" aria-label="Breakdown">
       <a href={linkHere({ cause: "", item: "" })}>All causes</a>
@@ -33,23 +45,25 @@ export function Why() {
     </nav>
   );
   return (
-    <Card title="Where it went" note={path ?? "every dollar by cause; choose one to look inside"}>
-      <Load result={why} height={380}>
-        {({ rows, total }) =>
-          total.cost_usd ? (
-            <Breakdown
-              key={cause?.key}
-              parts={cause?.items ?? rows}
-              cause={cause}
-              whole={cause?.cost_usd ?? total.cost_usd}
-            />
-          ) : (
-            <Empty title="No priced usage to explain" />
-          )
-        }
-      </Load>
-      {cause && <Turns cause={cause.key} item={params.item} />}
-    </Card>
+    <div ref={card}>
+      <Card title="Where it went" note={path ?? advice}>
+        <Load result={why} height={380}>
+          {({ rows, total }) =>
+            total.cost_usd ? (
+              <Breakdown
+                key={cause?.key}
+                parts={cause?.items ?? rows}
+                cause={cause}
+                whole={cause?.cost_usd ?? total.cost_usd}
+              />
+            ) : (
+              <Empty title="No priced usage to explain" />
+            )
+          }
+        </Load>
+        {cause && <Turns cause={cause.key} item={params.item} />}
+      </Card>
+    </div>
   );
 }
 
@@ -95,7 +109,7 @@ const turnColumns: Column<ChargedTurn>[] = [
     label: "Project",
     definition: "Where the session worked.",
     formula: "the git root of its folder",
-    cell: (turn) => <Name dimension="project" value={turn.project} />,
+    cell: (turn) => <span title={turn.project}>{baseName(turn.project)}</span>,
   },
   {
     label: "Model",
@@ -109,7 +123,7 @@ const turnColumns: Column<ChargedTurn>[] = [
     definition: "What tool results added to the context, counted once.",
     formula: "the prompt's growth, shared by size",
     numeric: true,
-    cell: (turn) => (turn.tokens ? compact(turn.tokens) : "–"),
+    cell: (turn) => (turn.tokens ? count(turn.tokens) : "–"),
   },
   {
     label: "Sent again",

@@ -1,0 +1,28 @@
+import { expect, figure, grouped, region, test, usd } from "./harness";
+
+test("the figures are those of the command line, and lead to their rows", async ({ page, demo }) => {
+  const cost = demo.json("cost");
+  const { total } = demo.json("activity");
+  await demo.open(page, "overview");
+
+  await expect(figure(page, "Cost")).toHaveText(usd(cost.total.cost_usd));
+  await expect(figure(page, "API turns")).toHaveText(grouped(cost.total.turns));
+  await expect(figure(page, "Sessions")).toHaveText(grouped(total.sessions));
+  await expect(figure(page, "Actions")).toHaveText(grouped(total.tool_calls));
+  await expect(page.locator("canvas")).toHaveCount(2);
+
+  const [dearest] = cost.rows;
+  await region(page, "Top models").getByText(usd(dearest.cost_usd)).first().click();
+  await expect(page).toHaveURL(new RegExp(`#/sessions\\?model=${dearest.key}`));
+});
+
+test("the heatmap is read with the arrow keys", async ({ page, demo }) => {
+  const [{ weekday, hour, turns, cost_usd }] = demo.json("activity").hours;
+  await demo.open(page, "overview");
+
+  await page.getByRole("button", { name: "Mon 0:00" }).focus();
+  for (let i = 1; i < weekday; i++) await page.keyboard.press("ArrowDown");
+  for (let i = 0; i < hour; i++) await page.keyboard.press("ArrowRight");
+  await expect(page.getByRole("tooltip")).toContainText(`${hour}:00: ${turns} turn`);
+  await expect(page.getByRole("tooltip")).toContainText(usd(cost_usd));
+});

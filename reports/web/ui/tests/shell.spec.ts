@@ -1,0 +1,100 @@
+import { readFileSync } from "node:fs";
+import { drawn, expect, figure, region, test, usd } from "./harness";
+
+test("filters apply to every tab and to the export, and survive reload and back", async ({ page, demo }) => {
+  const total = (...flags: string[]) => usd(demo.json("cost", "--days", "90", ...flags).total.cost_usd);
+  const codex = total("--tool", "codex");
+  await demo.open(page, "overview");
+
+  await page.getByLabel("Period", { exact: true }).selectOption("90");
+  await page.getByLabel("Tool", { exact: true }).selectOption("codex");
+  await expect(figure(page, "Cost")).toHaveText(codex);
+
+  await page.getByRole("link", { name: "Analysis" }).click();
+  await page.reload();
+  await expect(figure(page, "Spend")).toHaveText(codex);
+
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Export XLSX").click()]);
+  expect(download.url()).toMatch(/\?days=90&tool=codex$/);
+  expect(readFileSync(await download.path(), "latin1")).toContain("xl/workbook.xml");
+
+  await page.goBack();
+  await page.goBack();
+  await expect(page.getByLabel("Tool", { exact: true })).toHaveValue("");
+  await expect(figure(page, "Cost")).toHaveText(total());
+});
+
+test("new log lines fill an empty page, then update it in place", async ({ page, scratch }) => {
+  await page.setViewportSize({ width: 1360, height: 500 });
+  await scratch.open(page, "cost");
+  await expect(page.getByText("No history yet")).toBeVisible();
+
+  const total = region(page, "Models").locator("tfoot .money");
+  scratch.log("one", {});
+  await expect(total).toHaveText("$0.45");
+  await drawn(page);
+
+  const chart = await page.locator("canvas").first().elementHandle();
+  await page.evaluate(() => scrollTo(0, 300));
+  scratch.log("one", {});
+  await expect(total).toHaveText("$0.90");
+  expect(await page.evaluate(() => scrollY)).toBe(300);
+  expect(await chart.evaluate((canvas) => canvas.isConnected)).toBe(true);
+
+  await scratch.stop();
+  await expect(page.getByText("observer is not answering")).toBeVisible();
+  await expect(total).toHaveText("$0.90");
+});
+
+test("a tab opens at its top, and back returns to where one was", async ({ page, demo }) => {
+  await demo.open(page, "analysis");
+  await page.evaluate(() => scrollTo(0, 200));
+  await page.getByRole("link", { name: "Cost", exact: true }).click();
+  await expect.poll(() => page.evaluate(() => scrollY)).toBe(0);
+  await page.goBack();
+  await expect.poll(() => page.evaluate(() => scrollY)).toBe(200);
+});
+
+test("an empty selection and a bad one say what is wrong", async ({ page, demo }) => {
+  await demo.open(page, "cost?tool=cursor");
+  await page.getByRole("link", { name: "Show all of it" }).click();
+  await expect(region(page, "Models")).toBeVisible();
+
+  await demo.open(page, "tools?since=soon");
+  await expect(page.getByRole("alert")).toContainText('since: "soon" is not a date');
+});
+
+test("the lag banner leads to the backfill", async ({ page, demo }) => {
+  // A real server closes a gap too soon to watch, so the event is played to the page.
+  const body = 'retry: 600000\nevent: lag\ndata: {"files": 2, "bytes": 48000}\n\n';
+  await page.route("**/api/events", (route) => route.fulfill({ contentType: "text/event-stream", body }));
+  await demo.open(page, "compression");
+
+  await page.getByRole("link", { name: "48.0 kB in 2 logs is not read yet" }).click();
+  await expect(page).toHaveURL(/#\/settings\?section=backfill$/);
+});
+
+test("the theme follows the system until one is chosen", async ({ page, demo }) => {
+  await page.emulateMedia({ colorScheme: "dark" });
+  await demo.open(page, "compression");
+  await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
+
+  await page.getByRole("button", { name: "Switch theme" }).click();
+  await page.reload();
+  await expect(page.locator("html")).toHaveCSS("color-scheme", "light");
+});
+
+test("every tab fits a phone, and explains every column", async ({ page, demo }) => {
+  await page.setViewportSize({ width: 375, height: 700 });
+  await demo.open(page, "overview");
+
+  const tabs = page.getByRole("navigation", { name: "Tabs" }).getByRole("link");
+  await expect(tabs).toHaveCount(10);
+  for (const tab of await tabs.all()) {
+    await tab.click();
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText(await tab.innerText());
+    await drawn(page);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth), page.url()).toBeLessThanOrEqual(375);
+    await expect(page.locator('thead [data-hint=""], thead [data-formula=""]')).toHaveCount(0);
+  }
+});
