@@ -13,6 +13,8 @@ export class Observer {
   readonly folder = mkdtempSync(join(tmpdir(), "observer-ui-"));
   readonly home = join(this.folder, "home");
   readonly env = { HOME: this.home, TZ: "UTC" };
+  /** Only `start` follows the logs as they are written. */
+  command: "dashboard" | "start" = "dashboard";
   #server?: Awaited<ReturnType<typeof serve>>;
 
   /** What a command prints with --json. */
@@ -34,7 +36,7 @@ export class Observer {
 
   /** The link with the token. The first call starts the dashboard. */
   async link(): Promise<string> {
-    this.#server ??= await serve(this.env);
+    this.#server ??= await serve(this.env, this.command);
     return this.#server.link;
   }
 

@@ -26,6 +26,7 @@ test("filters apply to every tab and to the export, and survive reload and back"
 
 test("new log lines fill an empty page, then update it in place", async ({ page, scratch }) => {
   await page.setViewportSize({ width: 1360, height: 500 });
+  scratch.command = "start";
   await scratch.open(page, "cost");
   await expect(page.getByText("No history yet")).toBeVisible();
 
@@ -64,13 +65,13 @@ test("an empty selection and a bad one say what is wrong", async ({ page, demo }
   await expect(page.getByRole("alert")).toContainText('since: "soon" is not a date');
 });
 
-test("the lag banner leads to the backfill", async ({ page, demo }) => {
-  // A real server closes a gap too soon to watch, so the event is played to the page.
-  const body = 'retry: 600000\nevent: lag\ndata: {"files": 2, "bytes": 48000}\n\n';
-  await page.route("**/api/events", (route) => route.fulfill({ contentType: "text/event-stream", body }));
-  await demo.open(page, "compression");
+test("a banner shows when reading falls behind a log, and leads to the backfill", async ({ page, scratch }) => {
+  scratch.log("one", {});
+  await scratch.open(page, "compression");
+  await page.waitForTimeout(500); // for the first scan's event, whose requests would catch up
+  scratch.log("one", { prompt: "word ".repeat(8000) });
 
-  await page.getByRole("link", { name: "48.0 kB in 2 logs is not read yet" }).click();
+  await page.getByRole("link", { name: /kB in 1 log is not read yet/ }).click();
   await expect(page).toHaveURL(/#\/settings\?section=backfill$/);
 });
 

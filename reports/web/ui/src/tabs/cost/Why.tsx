@@ -147,7 +147,7 @@ function Turns({ cause, item }: { cause: string; item?: string }) {
               columns={turnColumns}
               rows={rows}
               rowKey={(turn) => turn.turn_key}
-              href={(turn) => sessionLink(turn.session_id, { turn: turn.turn_key })}
+              href={(turn) => sessionLink(turn.session_id, { at: turn.occurred_at })}
               pageSize={10}
             />
           ) : (
