@@ -4,7 +4,9 @@
 package gitroot
 
 import (
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -26,8 +28,9 @@ type Repo struct {
 // A folder under .claude/worktrees belongs to whatever precedes that, even when
 // no repository is there any more.
 //
-// A repository at home or at the filesystem root, or one to which nothing was
-// ever added, claims only its own folder: the projects below it are unrelated.
+// A stray repository claims only its own folder: the projects below it are
+// unrelated. That is one at home or at the filesystem root, or one to which
+// nothing was ever added in a folder that is there to hold others.
 func Find(folder, home string) (Repo, bool) {
 	owner, ok := claudeWorktreeOwner(folder)
 	if !ok {
@@ -50,7 +53,7 @@ func search(folder, home string) (Repo, bool) {
 		if !ok {
 			continue
 		}
-		if dir != folder && (isRoot(dir) || sameFile(dir, home) || git.isUnused()) {
+		if dir != folder && (isRoot(dir) || sameFile(dir, home) || git.isUnused() && holdsProjects(dir, home)) {
 			continue
 		}
 		repo := Repo{Root: dir, Remote: NormalizeRemote(git.config(`remote "origin"`, "url"))}
@@ -63,6 +66,22 @@ func search(folder, home string) (Repo, bool) {
 		return repo, true
 	}
 	return Repo{}, false
+}
+
+// holdsProjects reports whether dir is a place for unrelated folders: a temporary
+// folder, one above that or above home, or one with a repository directly in it.
+func holdsProjects(dir, home string) bool {
+	for _, place := range []string{home, os.TempDir(), "/tmp", "/var/tmp"} {
+		for above := range ancestors(place) {
+			if filepath.IsAbs(above) && sameFile(above, dir) {
+				return true
+			}
+		}
+	}
+	entries, _ := os.ReadDir(dir) // an unreadable folder shows none
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		return entry.IsDir() && dotGit(filepath.Join(dir, entry.Name())).has("HEAD")
+	})
 }
 
 // claudeWorktreeOwner returns what precedes /.claude/worktrees/<name> in folder,

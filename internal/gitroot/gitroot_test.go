@@ -80,7 +80,10 @@ func TestFind(t *testing.T) {
 		{"home itself", "repo home", "home", Repo{Root: "home"}},
 		{"below home", "repo home", "home/app", Repo{}},
 		{"unused itself", "git init app", "app", Repo{Root: "app"}},
-		{"below unused", "git init app", "app/src", Repo{}},
+		{"below unused", "git init app; mkdir app/src", "app/src", Repo{Root: "app"}},
+		{"below unused, in a repository", "repo app; git init app/lib", "app/lib/src", Repo{Root: "app/lib"}},
+		{"below unused, above home", "git init .", "app", Repo{}},
+		{"below unused, beside a repository", "git init work; repo work/lib", "work/app", Repo{}},
 		{"added but not committed", "git init app; cd app; touch f; git add f", "app/src", Repo{Root: "app"}},
 	}
 	for _, tt := range tests {
@@ -99,6 +102,15 @@ func TestFind(t *testing.T) {
 				t.Errorf("found: %v (-want +got):\n%s", ok, diff)
 			}
 		})
+	}
+}
+
+func TestAnUnusedRepositoryDoesNotClaimTemporaryFolders(t *testing.T) {
+	temp := filepath.Join(sandbox(t, "git init temp"), "temp")
+	t.Setenv("TMPDIR", temp)
+	t.Setenv("TMP", temp)
+	if repo, ok := Find(filepath.Join(temp, "app"), ""); ok {
+		t.Errorf("found %+v", repo)
 	}
 }
 
