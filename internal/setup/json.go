@@ -20,8 +20,11 @@ type jsonDocument struct {
 }
 
 func parseJSON(r registration, s source) (document, error) {
-	if isBlank(s.body) {
+	switch {
+	case isBlank(s.body):
 		s.body = []byte("{}" + s.newline)
+	case isOnlyComments(s.body):
+		s.body = slices.Concat(bytes.TrimSuffix(s.body, []byte(s.newline)), []byte(s.newline+"{}"+s.newline))
 	}
 	var padding []byte
 	if !bytes.HasSuffix(s.body, []byte("\n")) {
@@ -40,6 +43,15 @@ func parseJSON(r registration, s source) (document, error) {
 		d.style.indent = strings.Trim(string(last), "\r\n")
 	}
 	return d, nil
+}
+
+// isOnlyComments reports whether text has no value, so that one can follow it.
+func isOnlyComments(text []byte) bool {
+	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("/")) {
+		return false
+	}
+	_, err := hujson.Parse(slices.Concat(text, []byte("\n{}")))
+	return err == nil
 }
 
 func (d *jsonDocument) text() []byte {
@@ -183,7 +195,8 @@ func (d *jsonDocument) addHook(event string) error {
 	return nil
 }
 
-// container returns the object or array that keys lead to, which is made like empty if need be.
+// container returns the object or array that keys lead to, which is made like empty
+// if it is missing or null.
 func (d *jsonDocument) container(keys []string, empty string) (*node, error) {
 	if len(keys) == 0 {
 		return &d.root, nil
@@ -197,6 +210,10 @@ func (d *jsonDocument) container(keys []string, empty string) (*node, error) {
 		d.style.appendChild(parent, depth, keys[depth], empty)
 	}
 	found := member(parent, keys[depth])
+	if isNull(found) {
+		made, _ := hujson.Parse([]byte(empty))
+		found.Value = made.Value
+	}
 	if found.Value.Kind() != hujson.Kind(empty[0]) {
 		return nil, fmt.Errorf("%s should be of the form %c...%c", strings.Join(keys, "."), empty[0], empty[1])
 	}
@@ -213,6 +230,7 @@ func (d *jsonDocument) unregister(original document) error {
 }
 
 // removeWhere removes entries, and the containers that this empties unless kept has them.
+// One that is null in kept becomes null again.
 func (d *jsonDocument) removeWhere(kept *node, unwanted func(jsonEntry) bool) {
 	for {
 		found := d.find() // each removal moves the rest
@@ -221,9 +239,13 @@ func (d *jsonDocument) removeWhere(kept *node, unwanted func(jsonEntry) bool) {
 			return
 		}
 		removeChild(found[i].parent, found[i].value)
-		for keys := found[i].keys; len(keys) > 0 && member(kept, keys...) == nil; keys = keys[:len(keys)-1] {
-			if holder := member(&d.root, keys...); children(holder) == nil && isBlank(*closing(holder)) {
+		for keys := found[i].keys; len(keys) > 0; keys = keys[:len(keys)-1] {
+			switch holder, was := member(&d.root, keys...), member(kept, keys...); {
+			case children(holder) != nil || !isBlank(*closing(holder)):
+			case was == nil:
 				removeChild(member(&d.root, keys[:len(keys)-1]...), holder)
+			case isNull(was):
+				holder.Value = was.Value
 			}
 		}
 	}

@@ -63,6 +63,8 @@ func stringOf(v *node) string {
 	return v.Value.(hujson.Literal).String()
 }
 
+func isNull(v *node) bool { return v.Value.Kind() == 'n' }
+
 func decode(v *node) (value any) {
 	if v != nil {
 		standard := v.Clone()

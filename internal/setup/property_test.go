@@ -24,7 +24,7 @@ func TestMain(m *testing.M) {
 func oneOf(t *rapid.T, choices ...string) string { return rapid.SampledFrom(choices).Draw(t, "") }
 
 // anyJSON draws settings with odd spacing, comments, repeated keys and trailing
-// commas. The keys that we write under have the types that the tools demand.
+// commas. The keys that we write under have the types that the tools demand, or null.
 func anyJSON(t *rapid.T) string {
 	comments := 0
 	gap := func() string {
@@ -42,25 +42,26 @@ func anyJSON(t *rapid.T) string {
 		return open + strings.Join(items, ",") + oneOf(t, "", "", ","+gap()) + shut
 	}
 	pair := func(key, value string) string { return `"` + key + `"` + gap() + ":" + gap() + value }
+	orNull := func(value string) string { return oneOf(t, value, value, value, "null") }
 	scalar := func() string {
 		return oneOf(t, "null", "1.50e3", "12345678901234567890", `"\u00e9 é // <"`, "[]", `{"command":"observer hook codex Stop"}`, `{"hooks":[{"command":"say"}]}`)
 	}
 	servers := func() string {
-		return list("{", "}", func() string { return pair(oneOf(t, "db", "observer", "x/~y"), scalar()) })
+		return orNull(list("{", "}", func() string { return pair(oneOf(t, "db", "observer", "x/~y"), scalar()) }))
 	}
 	root := list("{", "}", func() string {
 		switch key := oneOf(t, "hooks", "mcpServers", "servers", "mcp", "statusLine", "version", "theme"); key {
 		case "hooks":
-			return pair(key, list("{", "}", func() string { return pair(oneOf(t, "Start", "Stop", "Other"), list("[", "]", scalar)) }))
+			return pair(key, orNull(list("{", "}", func() string { return pair(oneOf(t, "Start", "Stop", "Other"), orNull(list("[", "]", scalar))) })))
 		case "mcpServers", "servers":
 			return pair(key, servers())
 		case "mcp":
-			return pair(key, list("{", "}", func() string { return pair("servers", servers()) }))
+			return pair(key, orNull(list("{", "}", func() string { return pair("servers", servers()) })))
 		default:
 			return pair(key, scalar())
 		}
 	})
-	return oneOf(t, gap()+root+gap(), root+"\n", root+" // end", "", "\n")
+	return oneOf(t, gap()+root+gap(), root+"\n", root+" // end", "", "\n", gap()+gap(), "// end")
 }
 
 func anyTOML(t *rapid.T) string {
