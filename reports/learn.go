@@ -15,6 +15,9 @@ type Lessons struct {
 	Period      Period             `json:"period"`
 	Corrections []habit.Correction `json:"corrections"` // by project, the busiest first
 
+	// AreApplied leaves the advice to apply them out of the notes.
+	AreApplied bool `json:"-"`
+
 	projects [][]habit.Correction
 }
 
@@ -54,7 +57,11 @@ func (l *Lessons) Tables() []table.Table {
 
 // Notes implements [Report].
 func (l *Lessons) Notes() []string {
-	return []string{"These cover " + l.Period.String() + ". `observer learn --apply` in a project puts the well-evidenced ones in its CLAUDE.md."}
+	note := "These cover " + l.Period.String() + "."
+	if !l.AreApplied {
+		note += " `observer learn --apply` in a project puts the well-evidenced ones in its CLAUDE.md."
+	}
+	return []string{note}
 }
 
 // Records implements [Report].

@@ -3,8 +3,11 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/spf13/cobra"
+
+	"observer/reports/render"
 )
 
 type learnOptions struct {
@@ -56,11 +59,16 @@ func runLearn(ctx context.Context, a *app, opts *learnOptions) error {
 	if err != nil {
 		return err
 	}
+	lessons.AreApplied = opts.apply
 	switch {
 	case lessons.Period.HistoryFrom == "":
 		a.explainEmpty(lessons.Period)
 	case len(lessons.Corrections) == 0:
-		a.notef("No corrections, %s: no failed command was lastingly replaced by a related one. Usage goes back to %s.", lessons.Period, lessons.Period.HistoryFrom)
+		note := fmt.Sprintf("No corrections, %s: no failed command was lastingly replaced by a related one. Usage goes back to %s.",
+			lessons.Period, lessons.Period.HistoryFrom)
+		if err := render.TerminalNotes(a.stderr, []string{note}, a.style()); err != nil {
+			return err
+		}
 	}
 	if len(lessons.Corrections) > 0 || opts.format.name != "table" {
 		if err := a.show(opts.format, lessons); err != nil {

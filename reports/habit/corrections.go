@@ -33,7 +33,7 @@ const (
 	maxWait     = 15 * time.Minute
 )
 
-// A recovery is a failure and the related run that passed soon after.
+// A recovery is a failure and the related run that worked soon after.
 type recovery struct {
 	kind         string
 	from, to     cmdline.Command
@@ -58,7 +58,8 @@ func (h *History) Corrections() []Correction {
 		neverStarted := r.failure.event == Unstarted
 		// If it ever passed as it was, a flag or folder that helps only skips what was red.
 		wasSound := from.passes > 0 && !neverStarted && r.kind != "program"
-		if wasSound || from.passedAt.After(r.failure.at) || to.unstartedAt.After(to.passedAt) {
+		wasMended := from.passedAt.After(r.failure.at) || neverStarted && from.startedAt.After(r.failure.at)
+		if wasSound || wasMended || to.unstartedAt.After(to.startedAt) {
 			continue
 		}
 		c := intern(rules, [2]string{failed, worked}, func() *rule {
@@ -115,14 +116,15 @@ func (h *History) recoveries() []recovery {
 	return found
 }
 
-// relate reports whether fix passed and is another way to do what failure tried.
+// relate reports whether fix worked and is another way to do what failure tried.
+// After one that never started, starting is enough, should the result be hidden.
 func relate(failure, fix *step) (recovery, bool) {
-	if fix.event != Passed {
+	neverStarted := failure.event == Unstarted
+	if fix.event != Passed && (!neverStarted || !fix.started) {
 		return recovery{}, false
 	}
 	bad, good := failure.command, fix.command
 	r := recovery{from: bad.Command, to: good.Command, failure: failure, fix: fix}
-	neverStarted := failure.event == Unstarted
 	sameJob := bad.job.Tool == good.job.Tool && bad.job.Task == good.job.Task
 	sameHead, sameRest := slices.Equal(bad.job.Head, good.job.Head), slices.Equal(bad.job.Rest, good.job.Rest)
 	switch {
@@ -147,8 +149,7 @@ func relate(failure, fix *step) (recovery, bool) {
 
 // lacksProgram reports whether it was the shell that could not start a command.
 func lacksProgram(s *step) bool {
-	return s.complaint == "" || strings.Contains(s.complaint, s.command.Words[0]+": command not found") ||
-		strings.Contains(s.complaint, s.command.Words[0]+": not found") || strings.Contains(s.complaint, "not found: "+s.command.Words[0])
+	return s.complaint == "" || missingProgram(s.complaint) == s.command.Words[0]
 }
 
 // evasions are flags that run less, say more or overrule a check. A pass with one proves nothing.
@@ -186,8 +187,8 @@ type formKey struct {
 
 // A form is how the runs of a formKey went.
 type form struct {
-	passes                int64
-	passedAt, unstartedAt time.Time // the latest
+	passes                           int64
+	passedAt, startedAt, unstartedAt time.Time // the latest
 }
 
 func (h *History) forms() map[formKey]form {
@@ -196,7 +197,11 @@ func (h *History) forms() map[formKey]form {
 		if s.command == nil {
 			continue
 		}
-		switch f := intern(byCommand, s.command, func() *form { return new(form) }); s.event {
+		f := intern(byCommand, s.command, func() *form { return new(form) })
+		if s.started {
+			f.startedAt = s.at
+		}
+		switch s.event {
 		case Passed:
 			f.passes, f.passedAt = f.passes+1, s.at
 		case Unstarted:
@@ -209,7 +214,7 @@ func (h *History) forms() map[formKey]form {
 		for _, length := range slices.Compact([]int{1, len(c.job.Head), len(c.Words)}) {
 			key := formKey{cmdline.Command{Dir: c.Dir, Words: c.Words[:length]}.String(), true}
 			sum := forms[key]
-			forms[key] = form{sum.passes + f.passes, latest(sum.passedAt, f.passedAt), latest(sum.unstartedAt, f.unstartedAt)}
+			forms[key] = form{sum.passes + f.passes, latest(sum.passedAt, f.passedAt), latest(sum.startedAt, f.startedAt), latest(sum.unstartedAt, f.unstartedAt)}
 		}
 	}
 	return forms

@@ -10,6 +10,7 @@ import (
 var start = time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)
 
 // replay makes a history of /p from sessions such as "read a.go; fail make; pass make", a second apart.
+// A complaint follows " => ".
 func replay(sessions ...string) *History {
 	events := map[string]Event{"read": Read, "edit": Changed, "pass": Passed, "fail": Failed, "missing": Unstarted}
 	h, at := NewHistory("/p", []string{"/p-fix", "/p-fix/sub"}), start
@@ -21,7 +22,8 @@ func replay(sessions ...string) *History {
 				target = "/p/" + target
 			}
 			at = at.Add(time.Second)
-			place.Add(Step{At: at, Event: events[event], Target: target})
+			target, complaint, _ := strings.Cut(target, " => ")
+			place.Add(Step{At: at, Event: events[event], Target: target, Complaint: complaint})
 		}
 	}
 	return h
@@ -37,6 +39,13 @@ func TestCorrections(t *testing.T) {
 		"fail npm test; pass cd /p-fix/web && npm test":                                            "npm test > cd web && npm test x1",
 		"missing npm test; pass make test":                                                         "npm test > make test x1",
 		"pass npm test; fail npm test; pass pnpm test":                                             "npm test > pnpm test x1",
+
+		"pass python t.py 2>&1 | tail -5 => bash: python: command not found; pass python3 t.py 2>&1 | tail -5": "python > python3 x1",
+		"pass python t.py | tail => zsh: command not found: python; pass python3 t.py":                         "python > python3 x1",
+		"pass make && python t.py | tail => sh: 1: python: not found; pass python3 t.py || true":               "python > python3 x1",
+		"missing python t.py; pass python3 t.py | tail => python3: command not found":                          "",
+		"missing python t.py; pass python3 t.py | tail; pass python u.py | tail":                               "", // it starts now
+		"fail python t.py | jq . => bash: jq: command not found; pass python3 t.py":                            "",
 
 		"fail npm test; edit a.js; pass npm test":                     "", // red, then green
 		"fail npm test; edit a.js; pass pnpm test":                    "", // the edit may be the fix

@@ -6,8 +6,10 @@ package habit
 import (
 	"math"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"observer/internal/cmdline"
@@ -84,6 +86,7 @@ type step struct {
 	*thread
 	at        time.Time
 	event     Event
+	started   bool // whether the command passed, or its result is hidden and its output has no complaint
 	file      *file
 	command   *command
 	complaint string
@@ -136,20 +139,44 @@ func (p *Place) Add(s Step) {
 	calls := intern(h.lines, [2]string{p.folder, s.Target}, func() []call { return h.parse(p.folder, s.Target) })
 	for _, c := range calls {
 		if c.command != nil {
-			h.steps = append(h.steps, step{p.thread, s.At, outcome(s, c, len(calls)), nil, c.command, s.Complaint})
+			event := outcome(s, c, len(calls))
+			started := event == Passed || len(calls) == 1 && s.Event == Passed && s.Complaint == ""
+			h.steps = append(h.steps, step{p.thread, s.At, event, started, nil, c.command, s.Complaint})
 		}
 	}
 }
 
 // outcome tells how one of a line's commands ended from how the line did.
 func outcome(line Step, c call, calls int) Event {
+	missing := missingProgram(line.Complaint)
+	mayHaveFailed := c.masked || line.Event != Passed
 	switch {
-	case calls == 1 && line.Complaint != "" && (c.masked || line.Event != Passed):
+	case mayHaveFailed && missing == c.Words[0]:
+		return Unstarted
+	case missing != "" && strings.Contains(strings.ReplaceAll(line.Target, " ", ""), "|"+missing):
+		return Ran // it was the pipe's other end
+	case mayHaveFailed && calls == 1 && line.Complaint != "":
 		return Unstarted
 	case c.masked || calls > 1 && line.Event != Passed:
 		return Ran
 	}
 	return line.Event
+}
+
+// notFound matches what zsh says of a missing program, and what bash and dash do.
+var notFound = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^.*not found: (\S+)$|(\S+): (?:command )?not found`)
+})
+
+// missingProgram returns the program that a complaint says the shell did not find, or "".
+func missingProgram(complaint string) string {
+	if complaint == "" {
+		return ""
+	}
+	if match := notFound().FindStringSubmatch(complaint); match != nil {
+		return match[1] + match[2]
+	}
+	return ""
 }
 
 func (h *History) file(logged string) *file {

@@ -13,7 +13,7 @@ import (
 const (
 	candidates   = 200 // of each kind of pattern
 	minWeight    = 0.5
-	minRuns      = 3
+	minRuns      = 3 // of a command that only one session ran
 	minPassRate  = 1.0 / 3
 	minSessions  = 3 // for what is said of files
 	minFileShare = 0.25
@@ -72,7 +72,7 @@ func (a *adviser) commands(patterns []habit.Pattern, corrections []habit.Correct
 		key := [4]string{p.Parsed().Dir, job.Tool, job.Task, string(job.Purpose())}
 		works := !p.IsBroken() && (p.Share == nil || *p.Share >= minPassRate) &&
 			!slices.ContainsFunc(corrections, func(c habit.Correction) bool { return c.Covers(p.Parsed()) })
-		if job.Purpose() == "" || covered[key] || !works || p.Count < minRuns || p.Sessions < 2 || p.Weight < minWeight {
+		if job.Purpose() == "" || covered[key] || !works || p.Count < minRuns && p.Sessions < 2 || p.Weight < minWeight {
 			continue
 		}
 		covered[key] = a.tree.canRun(p.Parsed())
@@ -86,7 +86,7 @@ func (a *adviser) commands(patterns []habit.Pattern, corrections []habit.Correct
 func (a *adviser) corrections(corrections []habit.Correction) (items []string) {
 	covered := make(map[string]bool)
 	for _, c := range corrections {
-		isProven := c.Count >= 2 || c.NeverStarted && c.Uses >= 2
+		isProven := c.Count >= 2 || c.NeverStarted && c.Uses > 0
 		if !isProven || covered[c.Failed] || c.Weight < minWeight/2 {
 			continue
 		}

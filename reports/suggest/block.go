@@ -45,7 +45,7 @@ type marker struct {
 	text   string
 }
 
-// findMarkers leaves out markers that are quoted as code.
+// findMarkers leaves out markers that are quoted as code, and prose that has only their name.
 func findMarkers(text string) []marker {
 	var markers []marker
 	var fence string // that opened the current code block
@@ -54,7 +54,8 @@ func findMarkers(text string) []marker {
 	offset := len(text) - len(body)
 	for line := range strings.Lines(body) {
 		trimmed := strings.TrimSpace(line)
-		lead, _, isMarker := strings.Cut(line, markerName)
+		lead, rest, isNamed := strings.Cut(line, markerName)
+		isMarker := isNamed && (strings.HasSuffix(strings.TrimSpace(lead), "<!--") || strings.Contains(rest, ":start") || strings.Contains(rest, ":end"))
 		switch {
 		case isMarker && strings.Count(lead, "`")%2 == 0:
 			markers = append(markers, marker{offset, strings.TrimRight(line, "\r\n")})

@@ -39,6 +39,7 @@ func TestMarkers(t *testing.T) {
 	spell := strings.NewReplacer("S", startMarker, "E", endMarker)
 	for text, want := range map[string]string{ // what removing the block leaves
 		"a\nS\nx\nE\nb": "a\nb", bom + "S\r\nE\r\n": bom, "see `S`\n": "see `S`\n", "```\nS\nE\n```\n": "```\nS\nE\n```\n",
+		"Run observer:suggest weekly\nS\nE\n": "Run observer:suggest weekly\n", "<!-- observer:suggest -->\n": "refused", "observer:suggest:end\n": "refused",
 		"S\n": "refused", "E\n": "refused", "E\nS\n": "refused", "S\nE\nS\nE\n": "refused", "S\nx E\n": "refused", "a\x00": "refused",
 	} {
 		got := "refused"
