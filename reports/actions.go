@@ -30,7 +30,7 @@ type ActionsOptions struct {
 	Session string // a whole id
 	Kinds   []string
 	Status  string
-	Target  string // a whole path or command
+	Target  string // a whole command or path, or the last elements of a path
 	Text    string // part of the name, target or output, in any case
 
 	Limit, Offset int

@@ -35,7 +35,7 @@ unless a period is given.`,
 	flags.StringSliceVar(&opts.Kinds, "kind", nil, "only this `LIST` of kinds: "+strings.Join(reports.ActionKinds, ", "))
 	flags.StringVar(&opts.Status, "status", "", "only calls with this `STATUS`: "+strings.Join(reports.ActionStatuses, ", "))
 	flags.StringVar(&opts.Session, "session", "", "only the session with this `ID`, or a unique start of one")
-	flags.StringVar(&opts.Target, "target", "", "only calls on exactly this `PATH` or command")
+	flags.StringVar(&opts.Target, "target", "", "only calls on this `PATH`, or its last elements, or this whole command")
 	flags.StringVar(&opts.Text, "text", "", "only calls with this `TEXT` in their name, target or output")
 	flags.Int64Var(&opts.ID, "id", 0, "only the call whose action_id is `N`")
 	flags.StringVar(&opts.Call, "call", "", "only the call that its tool gave this `ID`")

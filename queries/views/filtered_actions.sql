@@ -10,6 +10,7 @@ where true
     {{if .status}}and outcome = $status{{end}}
     -- The detail is the command behind a read, or the other files of a change to several.
     {{if .target}}and (target = $target or detail = $target
+        or kind in ('read', 'edit', 'write') and ends_with(replace(target, '\', '/'), '/' || $target)
         or kind in ('edit', 'write') and list_contains(string_split(detail, chr(10)), $target)){{end}}
     {{if .pattern}}and (
         regexp_matches(name, $pattern) or regexp_matches(target, $pattern) or regexp_matches(detail, $pattern)
