@@ -1,5 +1,146 @@
-import { Empty } from "../../components/States";
+import "./actions.css";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { AddressPager, pageSize, usePage } from "../../components/AddressPager";
+import { Card } from "../../components/Card";
+import { Empty, Load, NothingSelected } from "../../components/States";
+import { type Column, Table } from "../../components/Table";
+import { useChoice } from "../../components/Toggle";
+import { useApi } from "../../lib/api";
+import { baseName, count, counted } from "../../lib/format";
+import { usePhoneColumns } from "../../lib/phone";
+import { link, linkHere, queryString, selection, sessionLink, useRoute } from "../../lib/route";
+import { CallOutput, callColumns, Instant, instant } from "./calls";
+import { Filters, statuses } from "./Filters";
+import type { Action, ActionPage } from "./types";
+
+const inSession = (action: Action) => sessionLink(action.session_id, { at: action.occurred_at, call: action.call_id });
+
+const columns: Column<Action>[] = [
+  {
+    label: "Time",
+    definition: "When the call was made. The latest is first.",
+    formula: "The log's timestamp, in this browser's time zone",
+    cell: (action) => <Instant of={action.occurred_at} />,
+  },
+  ...callColumns,
+  {
+    label: "Tool",
+    definition: "The coding tool that made the call.",
+    formula: "From the log that it is in",
+    cell: (action) => <span class="muted">{action.tool}</span>,
+  },
+  {
+    label: "Project",
+    definition: "Where the agent was working.",
+    formula: "The git root of the working folder",
+    cell: (action) => (
+      <span class="muted" title={action.project}>
+        {baseName(action.project)}
+      </span>
+    ),
+  },
+  {
+    label: "Session",
+    definition: "The session that made the call. It leads to the message that asked for it.",
+    formula: "The start of the session's id",
+    cell: (action) => (
+      <a class="mono" href={inSession(action)}>
+        {action.session_id.slice(0, 8)}
+      </a>
+    ),
+  },
+];
 
 export function Actions() {
-  return <Empty title="Actions is not built yet" />;
+  const { session, target, call, text, kind } = useRoute().params;
+  const status = useChoice("status", statuses);
+  const page = usePage();
+
+  const own = { session, target, call, text, status: status === "all" ? undefined : status };
+  const filters = { ...(!session && selection()), ...own };
+  const query = { ...filters, kind, limit: pageSize, offset: (page - 1) * pageSize };
+  const result = useApi<ActionPage>("actions", query);
+  const ofAllKinds = useApi<ActionPage>("actions", { ...filters, limit: 1 });
+  const total = result.data?.total;
+
+  const note = total && (
+    <>
+      {counted(total.tool_calls, "call")},{" "}
+      <a href={linkHere({ status: "failed" })}>{count(total.failed_tool_calls)} failed</a>
+      {session && " in the whole session, whatever the filter bar says"}
+    </>
+  );
+  return (
+    <Card title="Tool calls" note={note}>
+      <Filters counts={ofAllKinds.data?.kinds} />
+      <Load result={result} height={480}>
+        {(data) => {
+          const [first] = data.rows;
+          if (call && first && data.rows.length === 1) return <OneCall action={first} />;
+          if (first) return <CallList key={`${queryString(query)} ${!result.isStale}`} latest={data} page={page} />;
+          if (page === 1 && !kind && !Object.values(own).some(Boolean)) return <NothingSelected what="tool calls" />;
+          return (
+            <Empty title="No call matches">
+              <a href={link("actions")}>Show all calls</a>
+            </Empty>
+          );
+        }}
+      </Load>
+    </Card>
+  );
+}
+
+const useColumns = () => usePhoneColumns("Time", "Target", "Result")(columns);
+
+const keyOf = (action: Action) => String(action.action_id);
+
+/** New calls would push an open row off the page, so the list holds still while one is open. */
+function CallList({ latest, page }: { latest: ActionPage; page: number }) {
+  const [held, setHeld] = useState({ shown: latest, openRows: 0 });
+  const shown = held.openRows ? held.shown : latest;
+  const waiting = latest.total.tool_calls - shown.total.tool_calls;
+  const hold = () => {
+    setHeld(({ openRows }) => ({ shown, openRows: openRows + 1 }));
+    return () => setHeld((now) => ({ ...now, openRows: now.openRows - 1 }));
+  };
+  return (
+    <>
+      <Table
+        columns={useColumns()}
+        rows={shown.rows}
+        rowKey={keyOf}
+        detail={(action) => <Opened action={action} hold={hold} />}
+      />
+      <AddressPager page={page} total={shown.total.tool_calls} />
+      {waiting > 0 && (
+        <button type="button" class="primary waiting" onClick={() => setHeld({ ...held, shown: latest })}>
+          Show {counted(waiting, "new call")}
+        </button>
+      )}
+    </>
+  );
+}
+
+function OneCall({ action }: { action: Action }) {
+  return (
+    <>
+      <Table columns={useColumns()} rows={[action]} rowKey={keyOf} />
+      <Opened action={action} />
+    </>
+  );
+}
+
+/** Hold is called when the row opens, and what it returns when the row closes. */
+function Opened({ action, hold }: { action: Action; hold?: () => () => void }) {
+  useLayoutEffect(() => hold?.(), []);
+  return (
+    <div class="opened">
+      <CallOutput lookup={{ id: action.action_id }} />
+      <div class="inline">
+        <span class="muted">{instant(action.occurred_at)}</span>
+        <a href={inSession(action)}>See it in its session</a>
+        {action.target && <a href={link("actions", { target: action.target })}>All calls on this target</a>}
+      </div>
+    </div>
+  );
 }

@@ -1,5 +1,252 @@
-import { Empty } from "../../components/States";
+import "./discovery.css";
+import { Card } from "../../components/Card";
+import { Meter } from "../../components/Meter";
+import { Money } from "../../components/Money";
+import { Name } from "../../components/Name";
+import { Load, NothingSelected } from "../../components/States";
+import { type Column, Table } from "../../components/Table";
+import { Tile } from "../../components/Tile";
+import { useReport } from "../../lib/api";
+import { useCatalog } from "../../lib/catalog";
+import { baseName, compact, count, counted, percent } from "../../lib/format";
+import { usePhoneColumns } from "../../lib/phone";
+import type { Usage } from "../../lib/reports";
+import { link, linkHere, useRoute } from "../../lib/route";
+import { Path, within } from "../actions/calls";
+
+interface Finding {
+  key: string;
+  count: number;
+  sessions: number;
+  tokens: number;
+  cost_usd: number | null;
+  tools?: string[];
+}
+
+type Prefix = "stale" | "rerun" | "handover";
+
+interface Report extends Record<"stale_reads" | "reruns" | "shared_files", Finding[]> {
+  summary: Record<"stale_reads" | "reruns" | "handovers" | "uncosted_calls" | `${Prefix}_tokens`, number> &
+    Record<`${Prefix}_cost_usd`, number | null>;
+  total: Usage;
+}
+
+const categories = [
+  {
+    list: "stale_reads",
+    times: "stale_reads",
+    prefix: "stale",
+    title: "Stale re-reads",
+    noun: "re-read",
+    subject: "File",
+    kind: "read",
+    definition: "An agent read a file again, and got what it already had.",
+    rule: "Same agent, path, range and result, with no compaction in between",
+    advice: "Put what the agent keeps looking up in your instruction file, or split the file.",
+    none: "No agent read an unchanged file twice.",
+  },
+  {
+    list: "reruns",
+    times: "reruns",
+    prefix: "rerun",
+    title: "Repeated commands",
+    noun: "re-run",
+    subject: "Command",
+    kind: "",
+    definition: "An agent ran a command again with nothing changed, and got the same output.",
+    rule: "Same agent, folder, command and output, with only looking in between; polling is left out",
+    advice: "observer's MCP server can tell an agent that a command's result still holds.",
+    none: "No command was run again with nothing changed.",
+  },
+  {
+    list: "shared_files",
+    times: "handovers",
+    prefix: "handover",
+    title: "Handovers between tools",
+    noun: "handover",
+    subject: "File",
+    kind: "",
+    definition: "One tool took up a file that another had just worked on.",
+    rule: "A read or change at most an hour after another tool's",
+    advice: "A handover may be intended, so its cost is not necessarily waste.",
+    none: "No two tools worked on the same file within an hour.",
+  },
+] as const;
+
+type Category = (typeof categories)[number];
+
+const limit = 500;
+const costFormula = "The repeated result's tokens × their rate, on every turn that sent them";
 
 export function Discovery() {
-  return <Empty title="Discovery is not built yet" />;
+  const result = useReport<Report>("discover", { limit });
+  const { finding } = useRoute().params;
+  const only = categories.find(({ list }) => list === finding);
+  return (
+    <Load result={result} height={480}>
+      {(report) =>
+        report.total.turns === 0 && categories.every(({ list }) => report[list].length === 0) ? (
+          <NothingSelected />
+        ) : (
+          <>
+            <Tiles report={report} />
+            {(only ? [only] : categories).map((category) => (
+              <Findings key={category.list} category={category} rows={report[category.list]} isAlone={Boolean(only)} />
+            ))}
+            <p class="footnote">
+              Tokens and costs are estimates, apportioned from each turn's logged totals by the size of the result.
+              {report.summary.uncosted_calls > 0 &&
+                ` They leave out ${counted(report.summary.uncosted_calls, "call")} with no price or no token counts.`}
+            </p>
+          </>
+        )
+      }
+    </Load>
+  );
 }
+
+function Tiles({ report: { summary, total } }: { report: Report }) {
+  const { stale_cost_usd: stale, rerun_cost_usd: rerun } = summary;
+  const isFloor = summary.uncosted_calls > 0;
+  const waste = { cost_usd: stale === null && rerun === null ? null : (stale ?? 0) + (rerun ?? 0), is_floor: isFloor };
+  const share =
+    waste.cost_usd !== null && total.cost_usd && (waste.cost_usd || !isFloor) ? waste.cost_usd / total.cost_usd : null;
+  return (
+    <div class="tiles">
+      <Tile
+        label="Estimated waste"
+        definition="What the results of stale re-reads and repeated commands cost. Handovers are left out."
+        formula={costFormula}
+        value={<Money of={waste} />}
+        href={linkHere({ finding: "" })}
+      >
+        {share !== null && `${percent(share)} of spend`}
+      </Tile>
+      {categories.map(({ list, times, prefix, title, definition, rule }) => (
+        <Tile
+          key={list}
+          label={title}
+          definition={definition}
+          formula={rule}
+          value={count(summary[times])}
+          href={linkHere({ finding: list })}
+        >
+          {summary[times] === 0 ? (
+            "none found"
+          ) : (
+            <>
+              {compact(summary[`${prefix}_tokens`])} tokens, <Money of={summary[`${prefix}_cost_usd`]} />
+            </>
+          )}
+        </Tile>
+      ))}
+    </div>
+  );
+}
+
+function Findings({ category, rows, isAlone }: { category: Category; rows: Finding[]; isAlone: boolean }) {
+  const fit = usePhoneColumns(category.subject, "Times", "Est. cost");
+  const everything = isAlone && <a href={linkHere({ finding: "" })}>Show all findings</a>;
+  return (
+    <Card title={category.title} note={rows.length > 0 && category.definition} actions={everything}>
+      {rows.length === 0 ? (
+        <p class="muted">{category.none}</p>
+      ) : (
+        <>
+          <Table
+            columns={fit(columnsOf(category, rows[0]?.cost_usd))}
+            rows={rows}
+            rowKey={(row) => row.key}
+            href={(row) => link("actions", { target: row.key, kind: category.kind })}
+            pageSize={isAlone ? 50 : 10}
+          />
+          <p class="footnote">
+            {category.advice}
+            {rows.length === limit && ` Only the dearest ${limit} are listed.`}
+          </p>
+        </>
+      )}
+    </Card>
+  );
+}
+
+/** A path with its project's name in place of the root. */
+function File({ text }: { text: string }) {
+  const roots = useCatalog().project.filter((root) => within(root, text) !== text);
+  const [root = ""] = roots.sort((a, b) => b.length - a.length);
+  return (
+    <Path title={text}>
+      {root && <span class="muted">{baseName(root)}/</span>}
+      {within(root, text)}
+    </Path>
+  );
+}
+
+const toolsColumn: Column<Finding> = {
+  label: "Tools",
+  definition: "The tools that took turns on the file.",
+  formula: "Both sides of each handover",
+  cell: ({ tools }) => (
+    <span class="sharers">
+      {tools?.map((tool) => (
+        <Name key={tool} dimension="tool" value={tool} />
+      ))}
+    </span>
+  ),
+};
+
+const columnsOf = ({ list, subject, noun, rule }: Category, dearest?: number | null): Column<Finding>[] => [
+  {
+    label: subject,
+    definition: `The ${subject.toLowerCase()}. It leads to every call on it, repeated or not.`,
+    formula: "The target of the repeated calls",
+    wide: true,
+    cell: ({ key }) =>
+      subject === "File" ? (
+        <File text={key} />
+      ) : (
+        <span class="mono" title={key}>
+          {key}
+        </span>
+      ),
+    sort: (row) => row.key,
+  },
+  ...(list === "shared_files" ? [toolsColumn] : []),
+  {
+    label: "Times",
+    definition: `How many ${noun}s there were.`,
+    formula: rule,
+    numeric: true,
+    cell: (row) => count(row.count),
+    sort: (row) => row.count,
+  },
+  {
+    label: "Sessions",
+    definition: "How many sessions it happened in.",
+    formula: `Distinct sessions with a ${noun}`,
+    numeric: true,
+    cell: (row) => count(row.sessions),
+    sort: (row) => row.sessions,
+  },
+  {
+    label: "Tokens",
+    definition: "The estimated size of the repeated results.",
+    formula: "Each result's share, by size, of the growth of the next prompt",
+    numeric: true,
+    cell: (row) => compact(row.tokens),
+    sort: (row) => row.tokens,
+  },
+  {
+    label: "Est. cost",
+    definition: "What the repeated results cost at API prices. It is unknown where their turns have no price.",
+    formula: costFormula,
+    numeric: true,
+    cell: (row) => (
+      <div class="finding-cost">
+        {dearest ? <Meter share={(row.cost_usd ?? 0) / dearest} /> : null}
+        <Money of={row.cost_usd} />
+      </div>
+    ),
+    sort: (row) => row.cost_usd ?? -1,
+  },
+];

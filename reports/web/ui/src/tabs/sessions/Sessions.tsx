@@ -1,5 +1,128 @@
-import { Empty } from "../../components/States";
+import "./sessions.css";
+import { AddressPager, pageSize, usePage } from "../../components/AddressPager";
+import { Card } from "../../components/Card";
+import { Money } from "../../components/Money";
+import { Name } from "../../components/Name";
+import { Load, NothingSelected } from "../../components/States";
+import { type Column, Table } from "../../components/Table";
+import { Toggle, useChoice } from "../../components/Toggle";
+import { useReport } from "../../lib/api";
+import { baseName, count, counted, duration, moment } from "../../lib/format";
+import { usePhoneColumns } from "../../lib/phone";
+import { link, sessionLink, useRoute } from "../../lib/route";
+import { Unknown } from "../actions/calls";
+import { usageColumns } from "./columns";
+import { SessionPage } from "./SessionPage";
+import type { Session, SessionList } from "./types";
 
 export function Sessions() {
-  return <Empty title="Sessions is not built yet" />;
+  const { id } = useRoute().params;
+  return id ? <SessionPage key={id} id={id} /> : <List />;
+}
+
+const sorts = ["recent", "cost", "turns", "duration"] as const;
+
+const columns: Column<Session>[] = [
+  {
+    label: "Session",
+    definition: "One conversation, with its subagents.",
+    formula: "The tool's title, or else the start of the first prompt",
+    wide: true,
+    cell: ({ title, short_id }) => <span title={title}>{title || short_id}</span>,
+  },
+  {
+    label: "Project",
+    definition: "Where the session began.",
+    formula: "The git root of its working folder",
+    cell: ({ project }) => (
+      <span class="muted" title={project}>
+        {baseName(project)}
+      </span>
+    ),
+  },
+  {
+    label: "Tool",
+    definition: "The coding tool that ran the session.",
+    formula: "From the log that it is in",
+    cell: ({ tool }) => <span class="muted">{tool}</span>,
+  },
+  {
+    label: "Model",
+    definition: "The model that took most turns, and how many others took any.",
+    formula: "Side calls are left out",
+    cell: ({ models: [model, ...others] }) => (
+      <>
+        {model ? <Name dimension="model" value={model} /> : <Unknown />}
+        {others.length > 0 && <span class="muted" title={others.join(", ")}>{` +${others.length}`}</span>}
+      </>
+    ),
+  },
+  {
+    label: "Last active",
+    definition: "The session's latest turn, message or tool call in the period.",
+    formula: "The log's timestamp, in this browser's time zone",
+    cell: ({ ended_at }) => <span class="muted">{moment(ended_at)}</span>,
+  },
+  {
+    label: "Length",
+    definition: "How long the session ran in the period, breaks included.",
+    formula: "last event − first event",
+    numeric: true,
+    cell: ({ duration_ms }) => duration(duration_ms),
+  },
+  {
+    label: "Subagents",
+    definition: "The agents that the session started.",
+    formula: "Distinct agents other than the main thread",
+    numeric: true,
+    cell: ({ subagents }) => (subagents ? count(subagents) : <span class="muted">0</span>),
+  },
+  ...usageColumns,
+];
+
+function List() {
+  const page = usePage();
+  const fit = usePhoneColumns("Session", "Last active", "Cost");
+  const sort = useChoice("sort", sorts);
+  const result = useReport<SessionList>("sessions", { sort, limit: (page + 1) * pageSize }); // so the next page is at hand
+  const note = result.data && result.data.sessions > 0 && (
+    <>
+      {counted(result.data.sessions, "session")},{" "}
+      <a href={link("cost")}>
+        <Money of={result.data.total} />
+      </a>
+    </>
+  );
+  return (
+    <Card title="Sessions" note={note} actions={<Toggle param="sort" choices={sorts} />}>
+      <Load result={result} height={480}>
+        {({ rows, sessions, sessionless }) => {
+          const shown = Math.min(page, Math.ceil(sessions / pageSize));
+          return (
+            <>
+              {sessions === 0 ? (
+                <NothingSelected what="sessions" />
+              ) : (
+                <>
+                  <Table
+                    columns={fit(columns)}
+                    rows={rows.slice((shown - 1) * pageSize, shown * pageSize)}
+                    rowKey={(session) => `${session.tool} ${session.session_id}`}
+                    href={(session) => sessionLink(session.session_id)}
+                  />
+                  <AddressPager page={shown} total={sessions} />
+                  <p class="footnote">A row covers only the selected work. A session's own page covers all of it.</p>
+                </>
+              )}
+              {sessionless && (
+                <p class="footnote">
+                  Usage that belongs to no session, such as Cursor's export: <Money of={sessionless} />.
+                </p>
+              )}
+            </>
+          );
+        }}
+      </Load>
+    </Card>
+  );
 }

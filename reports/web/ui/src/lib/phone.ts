@@ -1,0 +1,14 @@
+import { Signal, useSignal } from "./signal";
+
+const narrow = matchMedia("(width < 600px)");
+const isPhone = new Signal(narrow.matches);
+narrow.addEventListener("change", () => {
+  isPhone.value = narrow.matches;
+});
+
+/** Returns a function that, at phone width, keeps only the columns with these labels, so that the main ones fit. */
+export function usePhoneColumns(...labels: string[]) {
+  const isNarrow = useSignal(isPhone);
+  return <C extends { label: string }>(columns: C[]) =>
+    isNarrow ? columns.filter(({ label }) => labels.includes(label)) : columns;
+}

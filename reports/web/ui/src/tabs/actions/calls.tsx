@@ -1,0 +1,139 @@
+// How a tool call is shown, here and inside a session.
+
+import "./calls.css";
+import type { ComponentChildren } from "preact";
+import { Swatch } from "../../components/Name";
+import { Load } from "../../components/States";
+import type { Column } from "../../components/Table";
+import { useApi } from "../../lib/api";
+import { neutral, palette } from "../../lib/catalog";
+import { bytes, duration } from "../../lib/format";
+import { type Action, type ActionPage, type Call, kinds } from "./types";
+
+export const kindColour = (kind: string) => (kind === "other" ? neutral : (palette[kinds.indexOf(kind)] ?? neutral));
+
+export const Kind = ({ kind }: { kind: string }) => (
+  <span class="name">
+    <Swatch colour={kindColour(kind)} />
+    {kind}
+  </span>
+);
+
+/** Stands for what the log does not say. */
+export const Unknown = () => <span class="muted">–</span>;
+
+const instantFormat = new Intl.DateTimeFormat("en-US", {
+  month: "short",
+  day: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+  second: "2-digit",
+  hourCycle: "h23",
+});
+
+/** Dec 4, 14:05:09, in the browser's time zone */
+export const instant = (timestamp: string) => instantFormat.format(new Date(timestamp));
+
+/** An instant whose date is left out at phone width. */
+export function Instant({ of }: { of: string }) {
+  const [date, clock] = instant(of).split(", ");
+  return (
+    <time dateTime={of} title={instant(of)}>
+      <span class="instant-date">{date}, </span>
+      {clock}
+    </time>
+  );
+}
+
+/** A path that, in a narrow cell, loses its start rather than its file's name. */
+export const Path = ({ title, children }: { title?: string; children: ComponentChildren }) => (
+  <span class="path mono" title={title}>
+    <bdi>{children}</bdi>
+  </span>
+);
+
+/** A path without its project's root. */
+export const within = (project: string, path: string) =>
+  project && path.startsWith(project) && /[/\\]/.test(path.charAt(project.length))
+    ? path.slice(project.length + 1)
+    : path;
+
+function Outcome({ call: { status, exit_code } }: { call: Call }) {
+  if (!status) return <span class="badge muted">no result</span>;
+  if (status === "ok" && !exit_code) return <span class="muted">ok</span>;
+  return <span class={status === "ok" ? "badge muted" : "badge bad"}>{exit_code ? `exit ${exit_code}` : status}</span>;
+}
+
+export const callColumns: Column<Call>[] = [
+  {
+    label: "Kind",
+    definition: "What the call does, in the same terms for every tool.",
+    formula: "From the tool's name; a shell command that only prints a file is a read",
+    cell: (call) => <Kind kind={call.kind} />,
+  },
+  {
+    label: "Target",
+    definition: "The file, command, pattern or address that the call acts on.",
+    formula: "From the call's input, scrubbed of secrets; paths are relative to the project",
+    wide: true,
+    cell: ({ kind, name, project, target }) =>
+      target && ["read", "edit", "write"].includes(kind) ? (
+        <Path title={target}>{within(project, target)}</Path>
+      ) : (
+        <span class="mono" title={target}>
+          {target || name}
+        </span>
+      ),
+  },
+  {
+    label: "Result",
+    definition: "How the call ended. It has no result while it runs, or if none was logged.",
+    formula: "The logged error flag or exit code",
+    cell: (call) => <Outcome call={call} />,
+  },
+  {
+    label: "Took",
+    definition: "How long the call ran, which may include a wait for permission.",
+    formula: "The logged duration, or result time − call time",
+    numeric: true,
+    cell: ({ duration_ms }) => (typeof duration_ms === "number" ? duration(duration_ms) : <Unknown />),
+  },
+  {
+    label: "Output",
+    definition: "The size of what the call returned to the model.",
+    formula: "Bytes of the logged result",
+    numeric: true,
+    cell: ({ status, result_bytes }) => (status && result_bytes !== null ? bytes(result_bytes) : <Unknown />),
+  },
+];
+
+/** Loads the call that lookup names, and shows its whole target and its output. */
+export function CallOutput({ lookup }: { lookup: { id: number } | { session: string; call: string } }) {
+  const result = useApi<ActionPage>("actions", { ...lookup, excerpts: true, limit: 1 });
+  return (
+    <Load result={result} height={80}>
+      {({ rows: [action] }) =>
+        action ? <Transcript action={action} /> : <p class="muted">This call is not stored.</p>
+      }
+    </Load>
+  );
+}
+
+function Transcript({ action }: { action: Action }) {
+  const { name, target, detail, first_line, last_line, status, result_bytes, output_excerpt } = action;
+  const absence = !status
+    ? "No result is logged."
+    : result_bytes
+      ? "The output is not stored: excerpts are turned off, or it was pruned."
+      : "There was no output.";
+  return (
+    <div class="transcript">
+      <pre>
+        <b>{name}</b> {target}
+        {(first_line || last_line) && ` (lines ${first_line ?? 1} to ${last_line ?? "the end"})`}
+        {detail && <span class="muted">{`\n${detail}`}</span>}
+      </pre>
+      {output_excerpt ? <pre>{output_excerpt}</pre> : <p class="muted">{absence}</p>}
+    </div>
+  );
+}

@@ -1,0 +1,231 @@
+import { useEffect, useMemo, useRef } from "preact/hooks";
+import { AddressPager, pageSize, usePage } from "../../components/AddressPager";
+import { Card } from "../../components/Card";
+import { Money } from "../../components/Money";
+import { Name } from "../../components/Name";
+import { Empty } from "../../components/States";
+import { type Column, Table } from "../../components/Table";
+import { Toggle, useChoice } from "../../components/Toggle";
+import { compact, count, counted } from "../../lib/format";
+import { usePhoneColumns } from "../../lib/phone";
+import type { Usage } from "../../lib/reports";
+import { linkHere, useRoute } from "../../lib/route";
+import { CallOutput, callColumns, Instant, Kind, Unknown, within } from "../actions/calls";
+import { cost, isUnrecorded } from "./columns";
+import { agentName, type Session, type SessionDetail, type Step, usageOf } from "./types";
+
+const views = ["all", "turns", "prompts", "failures", "dearest"] as const;
+
+const failures = (step: Step) => step.tool_calls?.filter((call) => call.status === "failed").length ?? 0;
+const costOf = (step: Step) => usageOf(step)?.cost_usd ?? -1;
+
+const pick: Record<(typeof views)[number], (steps: Step[]) => Step[]> = {
+  all: (steps) => steps,
+  turns: (steps) => steps.filter((step) => step.kind === "turn"),
+  prompts: (steps) => steps.filter((step) => step.kind === "prompt"),
+  failures: (steps) => steps.filter((step) => step.kind === "api_error" || failures(step)),
+  dearest: (steps) => steps.filter(usageOf).sort((a, b) => costOf(b) - costOf(a)),
+};
+
+/** The index of the step that made a call, or else of the last one up to a time. */
+function locate(steps: Step[], call?: string, at?: string): number {
+  const maker = call ? steps.findIndex((step) => step.tool_calls?.some(({ call_id }) => call_id === call)) : -1;
+  if (maker >= 0 || !at) return maker;
+  const time = Date.parse(at);
+  return steps.findLastIndex((step) => Date.parse(step.occurred_at) <= time);
+}
+
+/** Keys that outlast a live update, which can put another agent's steps between those shown. */
+function keysOf(steps: Step[]): Map<Step, string> {
+  const seen = new Map<string, number>();
+  return new Map(
+    steps.map((step) => {
+      const key = `${step.kind} ${step.agent_id} ${step.occurred_at}`;
+      seen.set(key, (seen.get(key) ?? 0) + 1);
+      return [step, `${key} ${seen.get(key)}`];
+    }),
+  );
+}
+
+export function Messages({ detail }: { detail: SessionDetail }) {
+  const { params } = useRoute();
+  const { agent, at, call, show } = params;
+  const view = useChoice("show", views);
+  const steps = useMemo(
+    () => pick[view](detail.rows.filter((step) => !agent || isBy(agent, step))),
+    [detail, view, agent],
+  );
+  const found = useMemo(() => (view === "all" ? locate(steps, call, at) : -1), [steps, call, at]);
+  const named = usePage();
+  const wanted = found >= 0 && !params.page ? Math.floor(found / pageSize) + 1 : named;
+  const page = Math.min(wanted, Math.ceil(steps.length / pageSize));
+  const shown = steps.slice((page - 1) * pageSize, page * pageSize);
+  const keys = keysOf(shown);
+  const fit = usePhoneColumns("Time", "Message", "Cost");
+
+  const list = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const mark = list.current?.querySelector(".found");
+    if (mark) mark.scrollIntoView({ block: "center" });
+    else if (show || agent) list.current?.scrollIntoView();
+  }, [show, agent, at, call]);
+
+  const note = (
+    <>
+      {counted(steps.length, "row")}
+      {agent && (
+        <>
+          {" "}
+          of one agent. <a href={linkHere({ agent: "" })}>Show all agents</a>
+        </>
+      )}
+    </>
+  );
+  return (
+    <div ref={list} class="messages">
+      <Card title="Messages" note={note} actions={<Toggle param="show" choices={views} />}>
+        {steps.length === 0 ? (
+          <Empty title="No message matches" />
+        ) : (
+          <>
+            <Table
+              columns={fit(stepColumns(detail, steps[found]))}
+              rows={shown}
+              rowKey={(step) => keys.get(step) ?? ""}
+              detail={(step) => <Opened step={step} session={detail.session} />}
+            />
+            <AddressPager page={page} total={steps.length} />
+          </>
+        )}
+      </Card>
+    </div>
+  );
+}
+
+const isBy = (agent: string, step: Step) => step.kind !== "side_calls" && (step.agent_id ?? "main") === agent;
+
+function stepColumns({ session, agents }: SessionDetail, found?: Step): Column<Step>[] {
+  const tokens = (pick: (step: Step, usage: Usage) => number | undefined) => (step: Step) => {
+    const usage = usageOf(step);
+    const amount = usage && pick(step, usage);
+    return usage && (isUnrecorded(usage) || amount === undefined ? <Unknown /> : compact(amount));
+  };
+  const agentColumn: Column<Step> = {
+    label: "Agent",
+    definition: "The main thread, or the type of subagent. Side calls belong to none.",
+    formula: "From the log that the message is in",
+    cell: ({ kind, agent_id = "" }) =>
+      kind !== "side_calls" && <span class="muted">{agentName(agents.find((a) => a.agent_id === agent_id))}</span>,
+  };
+  return [
+    {
+      label: "Time",
+      definition: "When the message began.",
+      formula: "The log's timestamp, in this browser's time zone",
+      cell: (step) => (
+        <span class={step === found ? "found" : "muted"}>
+          <Instant of={step.occurred_at} />
+        </span>
+      ),
+    },
+    ...(agents.length > 1 ? [agentColumn] : []),
+    {
+      label: "Message",
+      definition: "One API message with its tool calls, or what happened between two.",
+      formula: "Streamed chunks of one message make one row",
+      wide: true,
+      cell: (step) => <Summary step={step} project={session.project} />,
+    },
+    {
+      label: "Prompt",
+      definition: "The tokens that this turn sent to the model.",
+      formula: "input + cache read + cache write",
+      numeric: true,
+      cell: tokens((step) => step.context_tokens),
+    },
+    {
+      label: "Output",
+      definition: "The tokens that the model wrote.",
+      formula: "As logged, reasoning included",
+      numeric: true,
+      cell: tokens((_, usage) => usage.output_tokens),
+    },
+    { ...cost, cell: (step) => "cost_usd" in step && <Money of={step} /> },
+  ];
+}
+
+const badges: Partial<Record<Step["kind"], [string, string]>> = {
+  prompt: ["prompt", "prompt"],
+  compaction: ["compaction", "warn"],
+  api_error: ["API error", "bad"],
+  side_calls: ["side calls", "muted"],
+};
+
+function Summary({ step, project }: { step: Step; project: string }) {
+  const [label, tone] = badges[step.kind] ?? [];
+  const [first, ...others] = step.tool_calls ?? [];
+  const failed = failures(step);
+  return (
+    <span class="step">
+      {label && <span class={`badge ${tone}`}>{label}</span>}
+      {failed > 0 && <span class="badge bad">{others.length ? `${failed} failed` : "failed"}</span>}
+      {first && <Kind kind={first.kind} />}
+      {first && <span class="mono">{within(project, first.target ?? first.name)}</span>}
+      {others.length > 0 && <span class="badge muted">+{others.length}</span>}
+      <span class={first || !step.text ? "muted" : undefined}>{step.text ?? (!first && step.model)}</span>
+    </span>
+  );
+}
+
+const buckets = [
+  ["Input", "input_tokens"],
+  ["Cache read", "cache_read_tokens"],
+  ["Cache write 5m", "cache_write_5m_tokens"],
+  ["Cache write 1h", "cache_write_1h_tokens"],
+  ["Output", "output_tokens"],
+  ["Of which reasoning", "reasoning_tokens"],
+] as const;
+
+function Opened({ step, session }: { step: Step; session: Session }) {
+  const usage = usageOf(step);
+  const fit = usePhoneColumns("Target", "Result");
+  return (
+    <div class="opened">
+      {step.text && <p class="said">{step.text}</p>}
+      {step.kind === "side_calls" && (
+        <p class="muted">Calls that the tool billed without logging them, such as titles, known from its own totals.</p>
+      )}
+      {step.kind === "compaction" && step.context_tokens && <p>{count(step.context_tokens)} tokens were compacted.</p>}
+      {usage && (
+        <dl class="buckets">
+          <div>
+            <dt>Model</dt>
+            <dd>
+              <Name dimension="model" value={step.model ?? ""} />
+            </dd>
+          </div>
+          {buckets.map(([label, field]) => (
+            <div key={field}>
+              <dt>{label}</dt>
+              <dd>{isUnrecorded(usage) ? <Unknown /> : count(usage[field])}</dd>
+            </div>
+          ))}
+          <div>
+            <dt>Cost</dt>
+            <dd>
+              <Money of={usage} />
+            </dd>
+          </div>
+        </dl>
+      )}
+      {step.tool_calls && (
+        <Table
+          columns={fit(callColumns)}
+          rows={step.tool_calls.map((call) => ({ ...call, project: session.project }))}
+          rowKey={(call) => call.call_id}
+          detail={(call) => <CallOutput lookup={{ session: session.session_id, call: call.call_id }} />}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,197 @@
+import { useMemo } from "preact/hooks";
+import { Card } from "../../components/Card";
+import { Meter } from "../../components/Meter";
+import { Money } from "../../components/Money";
+import { Name } from "../../components/Name";
+import { Empty, Load } from "../../components/States";
+import { type Column, Table } from "../../components/Table";
+import { Tile } from "../../components/Tile";
+import { useApi } from "../../lib/api";
+import { compact, count, counted, dollars, duration, moment, percent } from "../../lib/format";
+import { usePhoneColumns } from "../../lib/phone";
+import { link, type Params, sessionLink } from "../../lib/route";
+import { Kind, kindColour, Unknown } from "../actions/calls";
+import type { CallCount } from "../actions/types";
+import { ContextChart } from "./ContextChart";
+import { cost, turns, usageColumns } from "./columns";
+import { Messages } from "./Messages";
+import { type Agent, agentName, type Session, type SessionDetail, type Step } from "./types";
+
+export function SessionPage({ id }: { id: string }) {
+  const result = useApi<SessionDetail>("session", { id });
+  return (
+    <>
+      <a class="back" href={link("sessions")}>
+        ← All sessions
+      </a>
+      {result.error?.status === 404 ? (
+        <Empty title="There is no such session">No stored session has an id that begins with {id}.</Empty>
+      ) : (
+        <Load result={result} height={480}>
+          {(detail) => <Whole detail={detail} />}
+        </Load>
+      )}
+    </>
+  );
+}
+
+interface KindRow extends CallCount {
+  kind: string;
+}
+
+/** One pass over the steps, of which there can be tens of thousands. */
+function survey(steps: Step[]) {
+  const kinds = new Map<string, KindRow>();
+  const total = { kind: "", tool_calls: 0, failed_tool_calls: 0 };
+  let fullest: Step | undefined;
+  for (const step of steps) {
+    if (step.kind === "turn" && (step.context_tokens ?? 0) > (fullest?.context_tokens ?? 0)) fullest = step;
+    for (const { kind, status } of step.tool_calls ?? []) {
+      const row = kinds.get(kind) ?? { kind, tool_calls: 0, failed_tool_calls: 0 };
+      kinds.set(kind, row);
+      for (const tally of [row, total]) {
+        tally.tool_calls++;
+        tally.failed_tool_calls += Number(status === "failed");
+      }
+    }
+  }
+  return { kinds: [...kinds.values()].sort((a, b) => b.tool_calls - a.tool_calls), total, fullest };
+}
+
+function Whole({ detail }: { detail: SessionDetail }) {
+  const { session, agents, rows } = detail;
+  const { kinds, total, fullest } = useMemo(() => survey(rows), [rows]);
+  const fit = usePhoneColumns("Agent", "Turns", "Cost");
+  const here = (params: Params) => sessionLink(session.session_id, params);
+  const calls = (params: Params = {}) => link("actions", { session: session.session_id, ...params });
+  return (
+    <>
+      <Heading session={session} />
+      <div class="tiles">
+        <Tile {...cost} value={<Money of={session} />} href={here({ show: "dearest" })}>
+          {session.side_call_cost_usd ? `side calls: ${dollars(session.side_call_cost_usd)}` : "the whole session"}
+        </Tile>
+        <Tile {...turns} value={count(session.turns)} href={here({ show: "turns" })}>
+          over {duration(session.duration_ms)}
+        </Tile>
+        <Tile
+          label="Largest prompt"
+          definition="The most tokens that one turn sent to the model."
+          formula="max(input + cache read + cache write)"
+          value={fullest ? compact(fullest.context_tokens ?? 0) : <Unknown />}
+          href={here({ at: fullest?.occurred_at })}
+        >
+          {fullest ? "tokens" : "not recorded"}
+        </Tile>
+        <Tile {...toolCalls} label="Tool calls" value={count(total.tool_calls)} href={calls()}>
+          by {counted(agents.length, "agent")}
+        </Tile>
+        <Tile {...failed} value={count(total.failed_tool_calls)} href={calls({ status: "failed" })}>
+          {total.tool_calls > 0 && `${percent(total.failed_tool_calls / total.tool_calls)} of calls`}
+        </Tile>
+      </div>
+      <ContextChart detail={detail} />
+      <div class="session-cards">
+        <Card title="Action breakdown">
+          {kinds.length === 0 ? (
+            <Empty title="No tool calls" />
+          ) : (
+            <Table
+              columns={kindColumns(total.tool_calls, calls)}
+              rows={kinds}
+              rowKey={(row) => row.kind}
+              href={({ kind }) => calls({ kind })}
+            />
+          )}
+        </Card>
+        <Card title="Agents" note="each with what it used itself">
+          <Table
+            columns={fit(agentColumns)}
+            rows={agents}
+            rowKey={(agent) => agent.agent_id}
+            href={(agent) => here({ agent: agent.agent_id || "main" })}
+            pageSize={8}
+          />
+        </Card>
+      </div>
+      <Messages detail={detail} />
+    </>
+  );
+}
+
+function Heading({ session }: { session: Session }) {
+  return (
+    <header class="session-heading">
+      <h2>{session.title || session.short_id}</h2>
+      <div class="inline muted">
+        <Name dimension="tool" value={session.tool} />
+        <Name dimension="project" value={session.project} />
+        {session.branch && <span>on {session.branch}</span>}
+        <span>
+          {moment(session.started_at)} to {moment(session.ended_at)}
+        </span>
+        <span>{session.session_id}</span>
+        {session.forked_from && <a href={sessionLink(session.forked_from)}>Forked from another session</a>}
+      </div>
+    </header>
+  );
+}
+
+const toolCalls = {
+  label: "Calls",
+  definition: "The tool calls that were made.",
+  formula: "Distinct calls; those copied from another session are not among them",
+};
+
+const failed = {
+  label: "Failed",
+  definition: "The tool calls that ended in an error. A red test run is one.",
+  formula: "Calls with an error flag, or an exit code other than 0",
+};
+
+const callsColumn: Column<CallCount> = { ...toolCalls, numeric: true, cell: (row) => count(row.tool_calls) };
+
+const kindColumns = (all: number, calls: (params: Params) => string): Column<KindRow>[] => [
+  {
+    label: "Kind",
+    definition: "What the calls do, in the same terms for every tool.",
+    formula: "From each call's name",
+    cell: ({ kind }) => <Kind kind={kind} />,
+  },
+  {
+    label: "Share",
+    definition: "This kind's part of the session's tool calls.",
+    formula: "calls of the kind / all calls",
+    cell: ({ kind, tool_calls }) => (
+      <div class="kind-share" role="img" aria-label={percent(tool_calls / all)} title={percent(tool_calls / all)}>
+        <Meter share={tool_calls / all} colour={kindColour(kind)} />
+      </div>
+    ),
+  },
+  callsColumn,
+  {
+    ...failed,
+    numeric: true,
+    cell: ({ kind, failed_tool_calls: n }) => (
+      <a href={calls({ kind, status: "failed" })}>
+        <span class={n ? "bad" : "muted"}>{count(n)}</span>
+      </a>
+    ),
+  },
+];
+
+const agentColumns: Column<Agent>[] = [
+  {
+    label: "Agent",
+    definition: "The main thread, and under each agent the subagents that it started.",
+    formula: "The subagent's type, and its description or the start of its task",
+    wide: true,
+    cell: (agent) => (
+      <span class={agent.depth ? "subagent" : undefined} style={{ "--depth": agent.depth }} title={agent.description}>
+        {agentName(agent)} <span class="muted">{agent.description}</span>
+      </span>
+    ),
+  },
+  callsColumn,
+  ...usageColumns,
+];

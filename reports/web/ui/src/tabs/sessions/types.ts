@@ -1,0 +1,57 @@
+import type { Usage } from "../../lib/reports";
+import type { Call, CallCount } from "../actions/types";
+
+export interface Session extends Usage {
+  session_id: string;
+  short_id: string;
+  title: string;
+  tool: string;
+  project: string;
+  branch?: string;
+  forked_from?: string;
+  models: string[];
+  started_at: string;
+  ended_at: string;
+  duration_ms: number;
+  subagents: number;
+}
+
+export interface SessionList {
+  rows: Session[];
+  sessions: number;
+  total: Usage;
+  sessionless?: Usage;
+}
+
+export interface Agent extends Usage, CallCount {
+  /** Empty for the main thread. */
+  agent_id: string;
+  depth: number;
+  agent_type?: string;
+  description?: string;
+}
+
+interface Event {
+  occurred_at: string;
+  agent_id?: string;
+  model?: string;
+  text?: string;
+  context_tokens?: number;
+  tool_calls?: Omit<Call, "project">[];
+}
+
+export interface Turn extends Event, Usage {
+  kind: "turn" | "side_calls";
+}
+
+export type Step = Turn | (Event & { kind: "prompt" | "compaction" | "api_error" | "reply" | "tool_calls" });
+
+export interface SessionDetail {
+  session: Session;
+  agents: Agent[];
+  rows: Step[];
+}
+
+export const usageOf = (step: Step): Usage | undefined => ("cost_usd" in step ? step : undefined);
+
+export const agentName = (agent?: Agent) => (agent?.agent_id === "" ? "main" : (agent?.agent_type ?? "subagent"));

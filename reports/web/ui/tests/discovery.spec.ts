@@ -1,0 +1,25 @@
+import { expect, test } from "./harness";
+
+test("findings equal the CLI's, and lead to their calls", async ({ page, demo }) => {
+  const { summary, stale_reads } = demo.json("discover");
+  await demo.open(page, "discovery");
+  const tile = page.locator(".tile", { hasText: "Stale re-reads" });
+  await expect(tile.locator("strong")).toHaveText(String(summary.stale_reads));
+  await expect(tile).toContainText(`$${summary.stale_cost_usd.toFixed(2)}`);
+
+  await tile.click();
+  await expect(page.locator(".card")).toHaveCount(1);
+  await page.locator("tbody a").first().click();
+  const { total } = demo.json("actions", "--kind", "read", "--target", stale_reads[0].key);
+  await expect(page.getByText(`${total.tool_calls} calls,`)).toBeVisible();
+});
+
+test("an unpriced re-read is unknown, and its path stays text", async ({ page, scratch }) => {
+  const file_path = `/code/shop/<img src=x onerror="throw 1">.go`;
+  const turn = { model: "homemade", call: { name: "Read", input: { file_path }, result: "package shop" } };
+  scratch.log("s1", turn, turn, { model: "homemade" });
+  await scratch.open(page, "discovery");
+  await expect(page.locator("tbody td")).toHaveText([file_path.replace("/code/", ""), "1", "1", /\d/, "unknown"]);
+  await expect(page.locator("main")).not.toContainText("$0.00");
+  await expect(page.locator("main img")).toHaveCount(0);
+});
