@@ -99,7 +99,7 @@ func (s Source) Analysis(ctx context.Context, selection queries.Selection, opts 
 		}
 		a.Period = newPeriod(selection, snapshot)
 		a.fill(selection, opts, parts, debuts)
-		return nil
+		return titleUntitled(ctx, snapshot, a.Sessions, func(s *TopSession) (string, *string) { return s.SessionID, &s.Title })
 	}
 	readWaste := func(snapshot *queries.Snapshot) error {
 		calls, err := readRepeatedCalls(ctx, snapshot, queries.Args{"from": args["start"], "only_reads": true})

@@ -21,12 +21,32 @@ var causes = []cause{
 	{"mcp", "MCP results", "ask the dearest servers for fewer fields or rows"},
 	{"subagent_reports", "Subagents' reports", "ask subagents for short reports"},
 	{"other_tools", "Other tools' results", ""},
-	{"cache_rebuilds", "Cache rebuilds", "compact or start afresh before a long break or a change of model"},
+	{"cache_rebuilds", "Cache rebuilds", ""},
 	{"compaction", "Compaction", "start a new session for each new task"},
 	{"long_context", "Long-context surcharge", "compact before the prompt passes the model's threshold"},
 	{"side_calls", "Side calls", ""},
 	{"search_fees", "Web search fees", ""},
 	{"unattributed", "Unattributed", ""},
+}
+
+// rebuildAdvice is what a user can do about each reason for a cache rebuild.
+var rebuildAdvice = map[string]string{
+	"compaction":   "start a new session for each new task",
+	"model switch": "keep to one model within a session",
+	"idle expiry":  "compact or start afresh before a long break",
+	"other misses": "keep tools and instructions unchanged within a session, and check that the provider caches",
+}
+
+// advice returns what a user can do about the row, if it is a cause.
+func (r WhyRow) advice() string {
+	switch {
+	case r.Label == "":
+		return ""
+	case r.Key == "cache_rebuilds" && len(r.Items) > 0:
+		return rebuildAdvice[r.Items[0].Key]
+	default:
+		return causeOf(r.Key).advice
+	}
 }
 
 // Causes returns the keys of what [Source.Why] puts cost down to.

@@ -138,10 +138,13 @@ func (s Source) Routing(ctx context.Context, selection queries.Selection, limit 
 		}
 		r.choose(work, actual, cheaper)
 		r.Period = newPeriod(selection, snapshot)
-		r.Spend, err = totalUsage(ctx, snapshot, selection, "")
-		return err
+		if r.Spend, err = totalUsage(ctx, snapshot, selection, ""); err != nil {
+			return err
+		}
+		r.Rows = r.Rows[:min(limit, len(r.Rows))]
+		return titleUntitled(ctx, snapshot, r.Rows, func(c *Candidate) (string, *string) { return c.SessionID, &c.Title })
 	})
-	r.Rows, r.UnpricedModels = r.Rows[:min(limit, len(r.Rows))], append([]string{}, r.Spend.UnpricedModels...)
+	r.UnpricedModels = append([]string{}, r.Spend.UnpricedModels...)
 	return r, err
 }
 

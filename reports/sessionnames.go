@@ -55,6 +55,22 @@ func nameSessions[T any, P interface {
 	return err
 }
 
+// titleUntitled gives the rows that have no title the start of their session's first prompt.
+func titleUntitled[T any](ctx context.Context, snapshot *queries.Snapshot, rows []T, fields func(*T) (sessionID string, title *string)) error {
+	var names []SessionName
+	var titles []*string
+	for i := range rows {
+		if id, title := fields(&rows[i]); *title == "" {
+			names, titles = append(names, SessionName{ID: id}), append(titles, title)
+		}
+	}
+	err := nameSessions(ctx, snapshot, names)
+	for i, name := range names {
+		*titles[i] = name.Title
+	}
+	return err
+}
+
 // shortID returns the shortest start of id, of eight bytes or more, that its neighbours in sorted order lack.
 func shortID(id, before, after string) string {
 	for end := range id {

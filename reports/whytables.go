@@ -107,7 +107,7 @@ func (w *Why) share(c Charge) float64 { return min(1, c.CostUSD/max(w.Total.pric
 func (w *Why) Notes() []string {
 	var notes []string
 	for _, row := range w.Rows {
-		if advice := causeOf(row.Key).advice; row.Label != "" && advice != "" && len(notes) < advisedRows && w.share(row.Charge) >= advisedShare {
+		if advice := row.advice(); advice != "" && len(notes) < advisedRows && w.share(row.Charge) >= advisedShare {
 			notes = append(notes, fmt.Sprintf("%s: %s.", row.Label, advice))
 		}
 	}

@@ -255,11 +255,43 @@ func TestServeFoldsAWorktreeIntoItsProject(t *testing.T) {
 func TestServeRefusesBadArguments(t *testing.T) {
 	c := newWorkshop(t).serve()
 	c.expect("get_cost_summary", object{"source": "proxy"}, "error~no proxy rows")
-	c.expect("get_cost_summary", object{"days": 366}, "error~days")
+	c.expect("get_cost_summary", object{"days": "many"}, "error~days")
 	c.expect("get_file_history", nil, "error~file_path")
 	c.expect("get_failure_context", object{"command": " "}, "error~command")
 	c.expect("get_action_details", object{"action_ids": slices.Repeat([]int{1}, 26)}, "error~action_ids")
 	c.expect("get_session_recovery_context", object{"session_id": "nobody"}, "error~no session")
+}
+
+func TestServeMendsArguments(t *testing.T) {
+	w := newWorkshop(t)
+	for i := range 60 {
+		w.use("ann", "Bash", object{"command": "echo " + strconv.Itoa(i)}, "needle "+strconv.Itoa(i))
+	}
+	c := w.serve()
+	for limit, want := range map[any]int{nil: 10, 0: 10, 7: 7, 1000: 50} {
+		answer := c.call("search_past_outputs", object{"query": "needle", "limit": limit, "project_root": nil})
+		if hits, _ := at(answer, "matches").([]any); len(hits) != want {
+			t.Errorf("limit %v: got %d hits, want %d, in %.200v", limit, len(hits), want, answer)
+		}
+	}
+}
+
+func TestServeAnswersPipedCallsAmongBadLines(t *testing.T) {
+	w := newWorkshop(t)
+	w.use("ann", "Bash", object{"command": "true"}, "")
+	cmd := w.command("observer", "serve")
+	cmd.Stdin = strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+garbage
+
+{"json":"but no message"}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"get_cost_summary"}}`)
+	out, err := cmd.Output()
+	for _, want := range []string{`"code":-32700`, `"code":-32600`, `"cost_usd":0.0045`} {
+		if err != nil || !strings.Contains(string(out), want) {
+			t.Errorf("got %s, %v; want %s", out, err, want)
+		}
+	}
 }
 
 func TestTenServersLeaveTheCLIWorking(t *testing.T) {

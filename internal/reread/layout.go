@@ -15,14 +15,21 @@ type layout struct {
 	skipsEmpty bool   // whether empty lines go unnumbered
 }
 
-// layouts returns those that the read's tool is known to use.
-func (r Read) layouts() []layout {
+// layouts returns those that the read's tool may have used for text.
+func (r Read) layouts(text string) []layout {
 	switch {
 	case strings.Contains(" "+r.Command, " nl ") || strings.Contains(r.Command, "cat -"):
 		return []layout{{number: "%6d\t", endsLines: true}, {number: "%6d\t"}, {number: "%6d\t", endsLines: true, skipsEmpty: true}}
 	case r.Command != "":
 	case r.Tool == "claude-code": // it trims the result that it adds a reminder to
-		return []layout{{number: "%d\t", emptyEnd: "%d\t"}, {number: "%d\t", emptyEnd: "%d"}, {number: "%6d→", emptyEnd: "%6d→"}, {number: "%6d\t", emptyEnd: "%6d\t"}}
+		layouts := []layout{{number: "%d\t", emptyEnd: "%d"}}
+		for _, number := range []string{"%d\t", "%d→", "%6d→", "%6d\t"} {
+			layouts = append(layouts, layout{number: number, emptyEnd: number})
+			if !strings.HasSuffix(text, "\n\n") { // or a new empty line would pass for the old end
+				layouts = append(layouts, layout{number: number})
+			}
+		}
+		return layouts
 	case r.Tool == "opencode":
 		return []layout{{number: "%d: "}}
 	case r.Tool == "cline" || r.Tool == "roo-code" || r.Tool == "kilo-code":
@@ -47,7 +54,7 @@ func (r Read) wrapping() (before, after string) {
 // tidy returns text without the white space that the tool drops.
 func (r Read) tidy(text string) string {
 	switch {
-	case r.Command == "" && r.layouts() != nil:
+	case r.Command == "" && r.layouts(text) != nil:
 		return strings.ReplaceAll(text, "\r\n", "\n")
 	case r.Tool == "claude-code" && r.FirstLine == 0 && r.LastLine == 0:
 		return strings.TrimSpace(text)
@@ -84,19 +91,18 @@ func (r Read) match(text string) (Verdict, bool) {
 
 // bodies returns the ways in which the tool may have shown lines, which start at line first.
 func (r Read) bodies(lines []string, first int) (bodies []string) {
-	plain, layouts := strings.Join(lines, ""), r.layouts()
+	plain := strings.Join(lines, "")
+	layouts := r.layouts(plain)
 	switch {
 	case len(plain) > r.Bytes+1:
 		return nil
 	case layouts == nil && r.Tool == "claude-code": // it trims a command's output
 		return []string{strings.TrimSuffix(plain, "\n"), plain}
-	case layouts == nil:
-		return []string{plain}
 	}
 	for _, layout := range layouts {
 		bodies = append(bodies, layout.render(lines, first))
 	}
-	return bodies
+	return append(bodies, plain)
 }
 
 func (l layout) render(lines []string, number int) string {

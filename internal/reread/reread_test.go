@@ -35,6 +35,8 @@ func TestLayouts(t *testing.T) {
 		"numbered":        {claude.returning("1\tone\n2\t\n3\ttwo\n4\t"), Unchanged},
 		"reminder":        {claude.returning("1\tone\n2\t\n3\ttwo\n4" + reminder), Unchanged},
 		"arrows":          {claude.returning("     1→one\n     2→\n     3→two\n     4→" + reminder + "\n"), Unchanged},
+		"no empty end":    {claude.returning("1\tone\n2\t\n3\ttwo"), Unchanged},
+		"unnumbered":      {claude.returning("one\n\ntwo\n"), Unchanged},
 		"offset":          {Read{Tool: "claude-code", FirstLine: 3, LastLine: 3}.returning("3\ttwo"), RangeUnchanged},
 		"trimmed cat":     {Read{Tool: "claude-code", Command: "cat f"}.returning("one\n\ntwo" + reminder), Unchanged},
 		"cat":             {shell("cat f", 0, 0).returning("one\n\ntwo\n"), Unchanged},

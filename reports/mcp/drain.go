@@ -11,8 +11,9 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// maxDrain bounds how long the server outlives its input.
-const maxDrain = 3 * time.Second
+// maxDrain bounds how long the server outlives its input. A call may have a
+// first scan to make, or to wait for.
+const maxDrain = 10 * time.Minute
 
 // A drain is a transport that answers the requests it has read before it passes on
 // the end of input. The SDK would drop them, and a piped request would get no answer.
