@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -263,6 +264,15 @@ func TestWhyAddsUpToCost(t *testing.T) {
 						seed, selection, by, sum, why.UnpricedModels, cost.Total.pricedUSD(), cost.UnpricedModels)
 				}
 			}
+		}
+	}
+}
+
+func TestRebuildAdviceFitsTheDearestReason(t *testing.T) {
+	for reason, want := range map[string]string{"idle expiry": "long break", "model switch": "one model", "other misses": "provider caches"} {
+		row := WhyRow{WhyItem: WhyItem{Key: "cache_rebuilds"}, Label: "Cache rebuilds", Items: []WhyItem{{Key: reason}, {Key: "compaction"}}}
+		if got := row.advice(); !strings.Contains(got, want) {
+			t.Errorf("%s: got %q, want it to mention %q", reason, got, want)
 		}
 	}
 }
