@@ -135,7 +135,7 @@ function Opened({ action, hold }: { action: Action; hold?: () => () => void }) {
   useLayoutEffect(() => hold?.(), []);
   return (
     <div class="opened">
-      <CallOutput lookup={{ id: action.action_id }} />
+      <CallOutput call={action} lookup={{ id: action.action_id }} />
       <div class="inline">
         <span class="muted">{instant(action.occurred_at)}</span>
         <a href={inSession(action)}>See it in its session</a>

@@ -8,6 +8,7 @@ import type { Column } from "../../components/Table";
 import { useApi } from "../../lib/api";
 import { neutral, palette } from "../../lib/catalog";
 import { bytes, duration } from "../../lib/format";
+import type { Params } from "../../lib/route";
 import { type Action, type ActionPage, type Call, kinds } from "./types";
 
 export const kindColour = (kind: string) => (kind === "other" ? neutral : (palette[kinds.indexOf(kind)] ?? neutral));
@@ -107,14 +108,15 @@ export const callColumns: Column<Call>[] = [
   },
 ];
 
-/** Loads the call that lookup names, and shows its whole target and its output. */
-export function CallOutput({ lookup }: { lookup: { id: number } | { session: string; call: string } }) {
-  const result = useApi<ActionPage>("actions", { ...lookup, excerpts: true, limit: 1 });
+/** Loads a call's whole target and its output. Call ids can be missing or reused, so its time must match too. */
+export function CallOutput({ call, lookup }: { call: Call; lookup: Params }) {
+  const result = useApi<ActionPage>("actions", { ...lookup, excerpts: true, limit: 200 });
   return (
     <Load result={result} height={80}>
-      {({ rows: [action] }) =>
-        action ? <Transcript action={action} /> : <p class="muted">This call is not stored.</p>
-      }
+      {({ rows }) => {
+        const action = rows.find((row) => row.occurred_at === call.occurred_at);
+        return action ? <Transcript action={action} /> : <p class="muted">This call's output was not found.</p>;
+      }}
     </Load>
   );
 }

@@ -3,6 +3,7 @@ export const kinds = ["read", "edit", "write", "command", "search", "web", "mcp"
 /** What the reports actions and session both say of a tool call, with its project. */
 export interface Call {
   call_id: string;
+  occurred_at: string;
   project: string;
   name: string;
   kind: string;
@@ -15,7 +16,6 @@ export interface Call {
 
 export interface Action extends Call {
   action_id: number;
-  occurred_at: string;
   tool: string;
   session_id: string;
   detail?: string;

@@ -11,6 +11,7 @@ import { usePhoneColumns } from "../../lib/phone";
 import type { Usage } from "../../lib/reports";
 import { linkHere, useRoute } from "../../lib/route";
 import { CallOutput, callColumns, Instant, Kind, Unknown, within } from "../actions/calls";
+import type { Call } from "../actions/types";
 import { cost, isUnrecorded } from "./columns";
 import { agentName, type Session, type SessionDetail, type Step, usageOf } from "./types";
 
@@ -29,8 +30,9 @@ const pick: Record<(typeof views)[number], (steps: Step[]) => Step[]> = {
 
 /** The index of the step that made a call, or else of the last one up to a time. */
 function locate(steps: Step[], call?: string, at?: string): number {
-  const maker = call ? steps.findIndex((step) => step.tool_calls?.some(({ call_id }) => call_id === call)) : -1;
-  if (maker >= 0 || !at) return maker;
+  if (!at) return -1;
+  const maker = steps.findIndex((step) => step.tool_calls?.some((c) => c.call_id === call && c.occurred_at === at));
+  if (maker >= 0) return maker;
   const time = Date.parse(at);
   return steps.findLastIndex((step) => Date.parse(step.occurred_at) <= time);
 }
@@ -189,6 +191,10 @@ const buckets = [
 function Opened({ step, session }: { step: Step; session: Session }) {
   const usage = usageOf(step);
   const fit = usePhoneColumns("Target", "Result");
+  const lookup = ({ call_id, kind, target }: Call) => ({
+    session: session.session_id,
+    ...(call_id ? { call: call_id } : { kind, target }),
+  });
   return (
     <div class="opened">
       {step.text && <p class="said">{step.text}</p>}
@@ -221,9 +227,9 @@ function Opened({ step, session }: { step: Step; session: Session }) {
       {step.tool_calls && (
         <Table
           columns={fit(callColumns)}
-          rows={step.tool_calls.map((call) => ({ ...call, project: session.project }))}
-          rowKey={(call) => call.call_id}
-          detail={(call) => <CallOutput lookup={{ session: session.session_id, call: call.call_id }} />}
+          rows={step.tool_calls.map((call, index) => ({ ...call, index, project: session.project }))}
+          rowKey={(call) => String(call.index)}
+          detail={(call) => <CallOutput call={call} lookup={lookup(call)} />}
         />
       )}
     </div>
