@@ -1,6 +1,7 @@
 import { BarChart, TreemapChart } from "echarts/charts";
 import { GridComponent, TooltipComponent } from "echarts/components";
 import { type ECElementEvent, type EChartsCoreOption, type EChartsType, init, use } from "echarts/core";
+import { LabelLayout } from "echarts/features";
 import { CanvasRenderer } from "echarts/renderers";
 import { type ComponentChildren, render } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
@@ -8,7 +9,7 @@ import { go } from "../lib/route";
 import { useSignal } from "../lib/signal";
 import { theme } from "../lib/theme";
 
-use([BarChart, TreemapChart, GridComponent, TooltipComponent, CanvasRenderer]);
+use([BarChart, TreemapChart, GridComponent, TooltipComponent, LabelLayout, CanvasRenderer]);
 
 /** The theme's colours, which a canvas cannot take from CSS by itself. */
 export interface Ink {

@@ -1,4 +1,4 @@
-import { type ComponentChildren, Fragment } from "preact";
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { count } from "../lib/format";
 import { go } from "../lib/route";
@@ -113,7 +113,7 @@ function TableRow<Row>({ row, columns, href, detail }: RowProps<Row>) {
   };
 
   return (
-    <Fragment>
+    <>
       <tr class={activate && "active"} onClick={onClick}>
         {columns.map((column, i) => (
           <td key={column.label} class={cellClass(column)}>
@@ -126,7 +126,7 @@ function TableRow<Row>({ row, columns, href, detail }: RowProps<Row>) {
           <td colSpan={columns.length}>{detail?.(row)}</td>
         </tr>
       )}
-    </Fragment>
+    </>
   );
 }
 

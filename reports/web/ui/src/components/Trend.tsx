@@ -80,13 +80,8 @@ function Trend<Row>({ label, measure, by, rows, period, height }: Props<Row>) {
       xAxis: {
         data: spans.map((span) => day(span.since)),
         axisLine: { lineStyle: { color: ink.line } },
-        axisLabel: {
-          color: ink.muted,
-          fontSize: 11,
-          padding: [0, 10],
-          hideOverlap: true,
-          interval: Math.floor(spans.length / 8),
-        },
+        // ECharts thins labels out by their width, so the spaces keep them apart.
+        axisLabel: { color: ink.muted, fontSize: 11, formatter: "    {value}    " },
       },
       yAxis: {
         splitNumber: 4,

@@ -60,6 +60,13 @@ const columns = (by: Dimension): Column<Mover>[] => [
     cell: (row) => <span class={`badge ${tones[row.kind]}`}>{row.kind}</span>,
   },
   {
+    label: "Change",
+    definition: "How much more or less it cost.",
+    formula: "now − before = from turns + from prompts + from rates",
+    numeric: true,
+    cell: (row) => <b>{signed(row.change_usd)}</b>,
+  },
+  {
     label: "Before",
     definition: "The cost in an equal period just before.",
     formula: "Σ cost of its priced turns",
@@ -72,13 +79,6 @@ const columns = (by: Dimension): Column<Mover>[] => [
     formula: "Σ cost of its priced turns",
     numeric: true,
     cell: (row) => priced(row.cost_usd, row.turns),
-  },
-  {
-    label: "Change",
-    definition: "How much more or less it cost.",
-    formula: "now − before = from turns + from prompts + from rates",
-    numeric: true,
-    cell: (row) => <b>{signed(row.change_usd)}</b>,
   },
   part(
     "From turns",

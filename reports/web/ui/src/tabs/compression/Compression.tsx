@@ -7,8 +7,8 @@ export function Compression() {
     <>
       <Card title="Savings">
         <Empty title="Nothing has been compressed">
-          This version of observer only reads logs. It shortens nothing that your tools send, so there are no savings to
-          show, and no setting turns compression on.
+          This version of observer shortens nothing that your tools send, so there are no savings to show, and no
+          setting turns compression on.
         </Empty>
       </Card>
       <div class="columns">

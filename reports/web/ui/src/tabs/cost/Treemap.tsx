@@ -1,7 +1,6 @@
 import { useCallback } from "preact/hooks";
 import { Chart, type Ink, tooltip } from "../../components/Chart";
 import { baseName, dollars, percent } from "../../lib/format";
-import { sum } from "../../lib/reports";
 import type { Part } from "./charges";
 
 interface Props {
@@ -14,8 +13,8 @@ interface Props {
 
 type Mark = { data: { part?: Part } };
 
-/** Parts too small for a legible label go without. */
-const leastLabelledShare = 0.012;
+/** A smaller box goes without a label, since an amount cut short reads as another. */
+const leastLabelled = { width: 64, height: 44 };
 
 const shortName = ({ key, label }: Part) => label ?? (key.includes(" ") ? key : baseName(key));
 
@@ -27,7 +26,6 @@ export function Treemap({ parts, whole, chosen, href }: Props) {
   // What is not listed can outweigh all that is, and would leave it no room.
   const rest = parts.find((part) => part.is_rest);
   const listed = parts.filter((part) => part !== rest);
-  const leastLabelled = sum(listed, (part) => part.cost_usd) * leastLabelledShare;
 
   const option = useCallback(
     (ink: Ink) => ({
@@ -44,9 +42,10 @@ export function Treemap({ parts, whole, chosen, href }: Props) {
           padding: 6,
           color: "#fff",
           lineHeight: 17,
-          formatter: ({ data: { part } }: Mark) =>
-            part && part.cost_usd >= leastLabelled ? `${shortName(part)}\n${dollars(part.cost_usd)}` : "",
+          formatter: ({ data: { part } }: Mark) => (part ? `${shortName(part)}\n${dollars(part.cost_usd)}` : ""),
         },
+        labelLayout: ({ rect }: { rect: DOMRect }) =>
+          rect.width < leastLabelled.width || rect.height < leastLabelled.height ? { x: -1e4 } : {},
         data: listed.map((part, rank) => ({
           part,
           value: part.cost_usd,

@@ -84,7 +84,7 @@ export function Tools() {
       {({ tools, total, rows, period }) =>
         tools.length ? (
           <>
-            <Card title="Tools">
+            <Card title="Work by tool">
               <Table
                 columns={columns}
                 rows={tools}
