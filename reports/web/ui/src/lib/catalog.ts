@@ -17,7 +17,7 @@ export const CatalogContext = createContext<Catalog>({ tool: [], project: [], mo
 export const useCatalog = () => useContext(CatalogContext);
 
 /** Mid-tones, which read on both themes. */
-const palette = [
+export const palette = [
   "#6872e0",
   "#2fa89a",
   "#e0a03c",
