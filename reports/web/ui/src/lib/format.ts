@@ -30,21 +30,23 @@ export function duration(ms: number): string {
   return ms < 3600e3 ? `${Math.round(ms / 60e3)} min` : `${(ms / 3600e3).toFixed(1)} h`;
 }
 
-const dayFormat = new Intl.DateTimeFormat("en-US", { month: "short", day: "numeric", timeZone: "UTC" });
+const recentMs = 300 * 86_400_000;
+
+/** A format for dates that adds the year to those that are not recent. */
+function dated(options: Intl.DateTimeFormatOptions) {
+  const recent = new Intl.DateTimeFormat("en-US", { month: "short", day: "numeric", ...options });
+  const distant = new Intl.DateTimeFormat("en-US", { year: "numeric", month: "short", day: "numeric", ...options });
+  return (text: string) => {
+    const time = Date.parse(text);
+    return (Math.abs(Date.now() - time) < recentMs ? recent : distant).format(time);
+  };
+}
 
 /** Dec 4, from 2026-12-04 */
-export const day = (date: string) => dayFormat.format(new Date(date));
-
-const momentFormat = new Intl.DateTimeFormat("en-US", {
-  month: "short",
-  day: "numeric",
-  hour: "2-digit",
-  minute: "2-digit",
-  hourCycle: "h23",
-});
+export const day = dated({ timeZone: "UTC" });
 
 /** Dec 4, 14:05, in the browser's time zone */
-export const moment = (timestamp: string) => momentFormat.format(new Date(timestamp));
+export const moment = dated({ hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
 
 /** The last part of a path, by which people know a project. */
 export const baseName = (path: string) => path.split(/[/\\]/).findLast(Boolean) ?? "(none)";

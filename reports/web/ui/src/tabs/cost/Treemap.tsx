@@ -32,6 +32,7 @@ export function Treemap({ parts, whole, chosen, href }: Props) {
       series: {
         type: "treemap",
         ...{ left: 0, top: 0, right: 0, bottom: 0 },
+        animation: false,
         roam: false,
         nodeClick: false,
         squareRatio: 1,
