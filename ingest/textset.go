@@ -23,10 +23,10 @@ type textSet struct {
 // maxContentsRemembered bounds byJSON, which only saves time.
 const maxContentsRemembered = 1 << 17
 
-// reserve sizes the set for a scan of so many bytes: from 4 KB to 4 MB, and a power of two.
+// reserve sizes the set for a scan of so many bytes: from 4 KB to 16 MB, and a power of two.
 func (s *textSet) reserve(logBytes int64) {
-	const logBytesPerBucket = 4096
-	s.kept = make([][8]atomic.Uint64, 1<<min(max(bits.Len64(uint64(logBytes/logBytesPerBucket)), 6), 16))
+	const logBytesPerBucket = 16 << 10
+	s.kept = make([][8]atomic.Uint64, 1<<min(max(bits.Len64(uint64(logBytes/logBytesPerBucket)), 6), 18))
 }
 
 // add reports whether the text with this hash is new.

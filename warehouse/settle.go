@@ -75,8 +75,10 @@ func (l *load) settleEvents(ctx context.Context, table string) error {
 			return err
 		}
 	}
-	_, err := l.run(ctx, "settle", table, load)
-	return err
+	if _, err := l.run(ctx, "settle", table, load); err != nil || l.number == 1 || l.tables[table].rows < fewRows {
+		return err
+	}
+	return dropCachedBlocks(l.conn) // the rule has read the rows of earlier loads too
 }
 
 func (l *load) deriveSideCalls(ctx context.Context) error {

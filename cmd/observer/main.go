@@ -21,7 +21,7 @@ import (
 
 func main() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200) // the heap is small, and each cycle slows a scan's parsers
+		debug.SetGCPercent(130) // the heap is small, and each cycle slows a scan's parsers
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
