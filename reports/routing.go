@@ -126,7 +126,7 @@ func (w threadWorkRow) reason() string {
 // Routing finds the candidates, and lists the limit of them that would save most.
 func (s Source) Routing(ctx context.Context, selection queries.Selection, limit int) (*Routing, error) {
 	r := &Routing{Groups: []RoutingGroup{}, Rows: []Candidate{}}
-	err := s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
+	readCandidates := func(snapshot *queries.Snapshot) error {
 		work, err := queries.All[threadWorkRow](ctx, snapshot, "thread_work", queries.Args{"max_turns": maxLightTurns})
 		if err != nil {
 			return err
@@ -137,13 +137,15 @@ func (s Source) Routing(ctx context.Context, selection queries.Selection, limit 
 			return err
 		}
 		r.choose(work, actual, cheaper)
-		r.Period = newPeriod(selection, snapshot)
-		if r.Spend, err = totalUsage(ctx, snapshot, selection, ""); err != nil {
-			return err
-		}
 		r.Rows = r.Rows[:min(limit, len(r.Rows))]
 		return titleUntitled(ctx, snapshot, r.Rows, func(c *Candidate) (string, *string) { return c.SessionID, &c.Title })
-	})
+	}
+	readSpend := func(snapshot *queries.Snapshot) (err error) {
+		r.Period = newPeriod(selection, snapshot)
+		r.Spend, err = totalUsage(ctx, snapshot, selection, "")
+		return err
+	}
+	err := s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error { return snapshot.Together(ctx, readCandidates, readSpend) })
 	r.UnpricedModels = append([]string{}, r.Spend.UnpricedModels...)
 	return r, err
 }

@@ -72,11 +72,15 @@ type scoreRow struct {
 func (s Source) Score(ctx context.Context, selection queries.Selection, opts ScoreOptions) (*Scores, error) {
 	scores := &Scores{Sort: cmp.Or(opts.Sort, ScoreSorts[0]), Rows: []SessionScore{}}
 	err := s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
-		sessions, err := allSessions(ctx, snapshot, selection, opts.Session)
-		if err != nil {
+		var sessions *Sessions
+		var rows []scoreRow
+		err := snapshot.Together(ctx, func(snapshot *queries.Snapshot) (err error) {
+			rows, err = queries.All[scoreRow](ctx, snapshot, "score", queries.Args{"session": opts.Session, "without_places": true})
 			return err
-		}
-		rows, err := queries.All[scoreRow](ctx, snapshot, "score", queries.Args{"session": opts.Session, "without_places": true})
+		}, func(snapshot *queries.Snapshot) (err error) {
+			sessions, err = allSessions(ctx, snapshot, selection, opts.Session)
+			return err
+		})
 		if err != nil {
 			return err
 		}
