@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 )
@@ -24,6 +25,8 @@ type hold struct {
 	unlock  func()
 	began   time.Time
 	version int // of the file's schema
+
+	syncing *os.File // see syncAhead
 }
 
 // take waits for a turn. It checks the version each time, since a newer
@@ -49,7 +52,19 @@ func (s *Store) take(ctx context.Context, conn *sql.Conn, mode access) (h *hold,
 
 func (h *hold) release() error {
 	defer h.unlock()
+	if h.syncing != nil {
+		defer h.syncing.Close() // no sooner, since closing any descriptor drops DuckDB's lock on the file
+	}
 	return detach(h.conn)
+}
+
+// syncAhead starts sending what has been written to the disk, so that the commit
+// has less to wait for. Only speed depends on it.
+func (h *hold) syncAhead(path string) {
+	if file, err := os.Open(path); err == nil {
+		h.syncing = file
+		go file.Sync() //nolint:errcheck // the commit syncs again, and reports
+	}
 }
 
 // rowGroupRows is small, so that a load flushes its rows as it goes, and a

@@ -23,7 +23,7 @@ func (s *Store) Load(ctx context.Context, batches <-chan *event.Batch) error {
 	sieve := new(textSieve)
 	for first := range batches {
 		err := s.acquire(ctx, writing, func(h *hold) error {
-			return inTransaction(ctx, h.conn, func() error { return loadSome(ctx, h, sieve, first, batches) })
+			return inTransaction(ctx, h.conn, func() error { return s.loadSome(ctx, h, sieve, first, batches) })
 		})
 		if err != nil {
 			return fmt.Errorf("write to %s: %w", s.path, err)
@@ -33,7 +33,7 @@ func (s *Store) Load(ctx context.Context, batches <-chan *event.Batch) error {
 }
 
 // loadSome loads first, and whatever else arrives before it is time to commit.
-func loadSome(ctx context.Context, h *hold, sieve *textSieve, first *event.Batch, batches <-chan *event.Batch) error {
+func (s *Store) loadSome(ctx context.Context, h *hold, sieve *textSieve, first *event.Batch, batches <-chan *event.Batch) error {
 	l, err := beginLoad(ctx, h.conn, sieve)
 	if err != nil {
 		return err
@@ -56,6 +56,9 @@ func loadSome(ctx context.Context, h *hold, sieve *textSieve, first *event.Batch
 	l.addSummaries()
 	if err := errors.Join(l.close(), ctx.Err()); err != nil {
 		return err
+	}
+	if l.flushes > 0 {
+		h.syncAhead(s.path)
 	}
 	return l.settle(ctx)
 }
