@@ -26,7 +26,7 @@ type hold struct {
 	began   time.Time
 	version int // of the file's schema
 
-	syncing *os.File // see syncAhead
+	syncing *os.File // see expectLargeCommit
 }
 
 // take waits for a turn. It checks the version each time, since a newer
@@ -52,19 +52,25 @@ func (s *Store) take(ctx context.Context, conn *sql.Conn, mode access) (h *hold,
 
 func (h *hold) release() error {
 	defer h.unlock()
-	if h.syncing != nil {
-		defer h.syncing.Close() // no sooner, since closing any descriptor drops DuckDB's lock on the file
+	if h.syncing == nil {
+		return detach(h.conn)
 	}
-	return detach(h.conn)
+	defer h.syncing.Close() // no sooner, since closing any descriptor drops DuckDB's lock on the file
+	_, err := h.conn.ExecContext(context.Background(), "reset checkpoint_threshold")
+	return errors.Join(err, detach(h.conn))
 }
 
-// syncAhead starts sending what has been written to the disk, so that the commit
-// has less to wait for. Only speed depends on it.
-func (h *hold) syncAhead(path string) {
-	if file, err := os.Open(path); err == nil {
-		h.syncing = file
-		go file.Sync() //nolint:errcheck // the commit syncs again, and reports
+// expectLargeCommit starts sending what has been written to the disk, so that the
+// commit has less to wait for, and has it go straight to the file, not by way of the log.
+func (h *hold) expectLargeCommit(ctx context.Context, path string) (err error) {
+	if h.syncing == nil {
+		if h.syncing, err = os.Open(path); err != nil {
+			return nil //nolint:nilerr // Windows refuses a second open, and only speed depends on it
+		}
 	}
+	go h.syncing.Sync() //nolint:errcheck // the commit syncs again, and reports
+	_, err = h.conn.ExecContext(ctx, "set checkpoint_threshold = '1KB'")
+	return err
 }
 
 // rowGroupRows is small, so that a load flushes its rows as it goes, and a

@@ -58,7 +58,9 @@ func (s *Store) loadSome(ctx context.Context, h *hold, sieve *textSieve, first *
 		return err
 	}
 	if l.flushes > 0 {
-		h.syncAhead(s.path)
+		if err := h.expectLargeCommit(ctx, s.path); err != nil {
+			return err
+		}
 	}
 	return l.settle(ctx)
 }
