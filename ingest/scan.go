@@ -191,7 +191,7 @@ func (s *scan) produce(ctx context.Context, jobs <-chan job) error {
 }
 
 // queuedBatches lets readers carry on while the sink writes out a row group.
-const queuedBatches = 64
+const queuedBatches = 48
 
 // maxReaders bounds memory on large machines; more would only wait for the sink.
 const maxReaders = 8
