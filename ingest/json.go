@@ -12,6 +12,16 @@ import (
 // String returns the string at the path of keys in v, or "".
 func String(v *fastjson.Value, keys ...string) string { return string(v.GetStringBytes(keys...)) }
 
+// FirstString returns the first of v's fields with these names that holds a string other than "".
+func FirstString(v *fastjson.Value, names ...string) string {
+	for _, name := range names {
+		if text := String(v, name); text != "" {
+			return text
+		}
+	}
+	return ""
+}
+
 // Update sets *field to text, unless that is empty. It allocates only for a new
 // value, so it suits fields that every record repeats.
 func Update(field *string, text []byte) {

@@ -154,7 +154,7 @@ func titleOr(title, project string) string {
 	if title != "" || project == "" {
 		return title
 	}
-	return "in " + project[strings.LastIndexAny(project, `/\`)+1:]
+	return "in " + baseName(project)
 }
 
 func (s Subscription) verdict() string {

@@ -97,8 +97,11 @@ func oneLine(text string, runes int) string {
 	return text
 }
 
-// projectName returns the start of the last element of a project's root, which may be another system's path.
-func projectName(root string) string { return oneLine(root[strings.LastIndexAny(root, `/\`)+1:], 11) }
+// baseName returns the last element of a path, which may be another system's.
+func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
+
+// projectName returns the start of the last element of a project's root.
+func projectName(root string) string { return oneLine(baseName(root), 11) }
 
 // mainModel returns the first of models, and how many follow it.
 func mainModel(models []string) string {

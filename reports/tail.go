@@ -46,7 +46,7 @@ func (a TailAction) String() string {
 	if a.DurationMS != nil && *a.DurationMS > 0 {
 		took = fmt.Sprintf("%.1fs", float64(*a.DurationMS)/1000)
 	}
-	project := a.Project[strings.LastIndexAny(a.Project, `/\`)+1:]
+	project := baseName(a.Project)
 	target := cmp.Or(a.Target, a.Name)
 	if rest, ok := strings.CutPrefix(target, a.Project+"/"); ok && a.Project != "" && a.Kind != "command" {
 		target = rest

@@ -62,11 +62,10 @@ func (h *hold) release() error {
 
 // expectLargeCommit starts sending what has been written to the disk, so that the
 // commit has less to wait for, and has it go straight to the file, not by way of the log.
+// A hold has one commit, so this is called once at most.
 func (h *hold) expectLargeCommit(ctx context.Context, path string) (err error) {
-	if h.syncing == nil {
-		if h.syncing, err = os.Open(path); err != nil {
-			return nil //nolint:nilerr // Windows refuses a second open, and only speed depends on it
-		}
+	if h.syncing, err = os.Open(path); err != nil {
+		return nil //nolint:nilerr // Windows refuses a second open, and only speed depends on it
 	}
 	go h.syncing.Sync() //nolint:errcheck // the commit syncs again, and reports
 	_, err = h.conn.ExecContext(ctx, "set checkpoint_threshold = '1KB'")

@@ -199,7 +199,7 @@ func (d *decoder) system(record *record, origin event.Origin, out *ingest.Record
 			ID:     d.recordID(origin),
 			Kind:   event.APIError,
 			Label:  statusLabel(ingest.Count(failure, "status")),
-			Detail: cmp.Or(ingest.String(failure, "formatted"), ingest.String(failure, "message")),
+			Detail: ingest.FirstString(failure, "formatted", "message"),
 		})
 	}
 }

@@ -48,7 +48,7 @@ func openSession(path, id string, out *ingest.Recorder) *session {
 	s := &session{manifest: manifest, parent: ingest.String(fork, "forkedFromSessionId")}
 	s.forkedAt, _ = time.Parse(time.RFC3339, ingest.String(fork, "forkedAt"))
 	s.out, s.scope.Branch = out, ingest.String(manifest, "metadata", "git", "branch")
-	s.scope.Folder = cmp.Or(ingest.String(manifest, "cwd"), ingest.String(manifest, "workspace_root"))
+	s.scope.Folder = ingest.FirstString(manifest, "cwd", "workspace_root")
 	s.scope.Session, _, _ = strings.Cut(cmp.Or(id, filepath.Base(filepath.Dir(path))), "__")
 	if id != s.scope.Session {
 		s.scope.Agent = id

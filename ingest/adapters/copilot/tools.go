@@ -24,14 +24,7 @@ func isShell(tool string) bool {
 // operation knows the tools of the CLI and of Chat. Those that start with
 // copilot_ are Chat's again, by the ids that it displays them under.
 func operation(name string, args *fastjson.Value) event.Operation {
-	arg := func(keys ...string) string {
-		for _, key := range keys {
-			if value := ingest.String(args, key); value != "" {
-				return value
-			}
-		}
-		return ""
-	}
+	arg := func(names ...string) string { return ingest.FirstString(args, names...) }
 	if isShell(name) {
 		return ingest.ShellOperation(arg("command"), "")
 	}

@@ -34,7 +34,7 @@ func (d *database) bubble(row int64, id string, v *fastjson.Value) bubble {
 		at:        timeOf(v.Get("createdAt")),
 		isPrompt:  v.GetInt("type") == 1,
 		text:      bytes.Clone(bytes.TrimSpace(v.GetStringBytes("text"))),
-		requestID: cmp.Or(ingest.String(v, "requestId"), ingest.String(v, "usageUuid")),
+		requestID: ingest.FirstString(v, "requestId", "usageUuid"),
 		model:     ingest.String(v, "modelInfo", "modelName"),
 		tokens:    event.Tokens{Input: ingest.Count(v, "tokenCount", "inputTokens"), Output: ingest.Count(v, "tokenCount", "outputTokens")},
 		folder:    ingest.URIPath(ingest.String(v, "workspaceUris", "0")),

@@ -119,7 +119,7 @@ func (d *decoder) user(id string, text []byte, origin event.Origin, out *ingest.
 }
 
 func (d *decoder) response(message *fastjson.Value, text []byte, origin event.Origin, out *ingest.Recorder) {
-	id := "gemini-cli " + cmp.Or(ingest.String(message, "id"), ingest.String(message, "timestamp"))
+	id := "gemini-cli " + ingest.FirstString(message, "id", "timestamp")
 	counts := message.Get("tokens")
 	if tokens := tokensOf(counts); tokens.Total() > 0 && (id != d.TurnID || tokens != d.Tokens) {
 		d.TurnID, d.Tokens = id, tokens

@@ -2,7 +2,6 @@ package pi
 
 import (
 	"bytes"
-	"cmp"
 	"strconv"
 	"strings"
 	"time"
@@ -63,7 +62,7 @@ func (d *decoder) Decode(entry *fastjson.Value, out *ingest.Recorder) error {
 func (d *decoder) header(entry *fastjson.Value, at time.Time, out *ingest.Recorder) {
 	ingest.Update(&d.Scope.Folder, entry.GetStringBytes("cwd"))
 	ingest.Update(&d.Model, entry.GetStringBytes("modelId"))
-	parent := cmp.Or(ingest.String(entry, "parentSession"), ingest.String(entry, "branchedFrom"))
+	parent := ingest.FirstString(entry, "parentSession", "branchedFrom")
 	if parent != "" {
 		d.ForkedAt = at
 	}

@@ -60,7 +60,7 @@ const indexName = "sessions.json"
 
 func decodeTitles(_ string, index *fastjson.Value, out *ingest.Recorder) error {
 	index.GetObject().Visit(func(key []byte, entry *fastjson.Value) {
-		title := cmp.Or(ingest.String(entry, "label"), ingest.String(entry, "displayName"))
+		title := ingest.FirstString(entry, "label", "displayName")
 		if title != "" && !isSubagent(string(key), ingest.String(entry, "spawnedBy")) {
 			origin := out.Origin(event.Scope{Session: ingest.String(entry, "sessionId")}, out.UnixMilli(entry.GetInt64("updatedAt")))
 			out.Session(event.Session{Origin: origin, Title: title})

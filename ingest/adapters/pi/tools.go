@@ -27,12 +27,7 @@ func startCall(callID, name string, input *fastjson.Value, turnID string, origin
 func isShell(name string) bool { return name == "bash" || name == "exec" || name == "run_terminal" }
 
 func operation(name string, input *fastjson.Value) event.Operation {
-	arg := func(keys ...string) (value string) {
-		for _, key := range keys {
-			value = cmp.Or(value, ingest.String(input, key))
-		}
-		return value
-	}
+	arg := func(names ...string) string { return ingest.FirstString(input, names...) }
 	if isShell(name) && input.Exists("command") {
 		return ingest.ShellOperation(arg("command"), arg("workdir", "cwd"))
 	}
