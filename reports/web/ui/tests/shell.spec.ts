@@ -90,7 +90,7 @@ test("every tab fits a phone, and explains every column", async ({ page, demo })
   await demo.open(page, "overview");
 
   const tabs = page.getByRole("navigation", { name: "Tabs" }).getByRole("link");
-  await expect(tabs).toHaveCount(10);
+  await expect(tabs).toHaveCount(11);
   for (const tab of await tabs.all()) {
     await tab.click();
     await expect(page.getByRole("heading", { level: 1 })).toHaveText(await tab.innerText());

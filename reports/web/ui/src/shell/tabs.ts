@@ -1,3 +1,4 @@
+import { deferred } from "../components/deferred";
 import { Actions } from "../tabs/actions/Actions";
 import { Analysis } from "../tabs/analysis/Analysis";
 import { Compression } from "../tabs/compression/Compression";
@@ -15,6 +16,12 @@ export const tabs = [
     title: "Overview",
     View: Overview,
     icon: "M2.5 2.5h4v5h-4zM9.5 2.5h4v3h-4zM2.5 10.5h4v3h-4zM9.5 8.5h4v5h-4z",
+  },
+  {
+    name: "live",
+    title: "Live",
+    View: deferred(async () => (await import("../tabs/live/Live")).Live),
+    icon: "M1.5 8h3l2-5 3 10 2-5h3",
   },
   { name: "cost", title: "Cost", View: Cost, icon: "M8 1.5v13M11 4H6.8a2 2 0 0 0 0 4h2.4a2 2 0 0 1 0 4H4.5" },
   { name: "analysis", title: "Analysis", View: Analysis, icon: "M2 12l4-4.5 3 2.5 5-6M10.5 4H14v3.5" },

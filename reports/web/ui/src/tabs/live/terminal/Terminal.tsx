@@ -1,0 +1,1 @@
+export const Terminal = ({ sessionId }: { sessionId: string }) => <p>{sessionId}</p>;
