@@ -17,6 +17,9 @@ import (
 // ActionStatuses are how a tool call can stand. It is unknown while no result is logged.
 var ActionStatuses = []string{"ok", "failed", "unknown"}
 
+// FindingKinds are the kinds of repeated call that a [Discovery] counts.
+var FindingKinds = []string{"stale_read", "rerun", "handover"}
+
 // Limits on a request for tool calls.
 const (
 	MaxActionsPage     = 10_000
@@ -32,6 +35,7 @@ type ActionsOptions struct {
 	Status  string
 	Target  string // a whole command or path, or the last elements of a path
 	Text    string // part of the name, target or output, in any case
+	Finding string // one of the [FindingKinds]; it makes Target match only the whole
 
 	Limit, Offset int
 	Excerpts      bool
@@ -46,6 +50,8 @@ func (o ActionsOptions) Validate() error {
 		return fmt.Errorf("--offset %d is not a number of calls to skip", o.Offset)
 	case o.Status != "" && !slices.Contains(ActionStatuses, o.Status):
 		return fmt.Errorf("--status: there is no status %q; choose from %s", o.Status, strings.Join(ActionStatuses, ", "))
+	case o.Finding != "" && !slices.Contains(FindingKinds, o.Finding):
+		return fmt.Errorf("--finding: there is no finding %q; choose from %s", o.Finding, strings.Join(FindingKinds, ", "))
 	case len(o.Text) > maxActionTextBytes || !utf8.ValidString(o.Text+o.Target+o.Call):
 		return fmt.Errorf("--text, --target and --call must be UTF-8, and --text at most %d bytes", maxActionTextBytes)
 	}
@@ -114,7 +120,7 @@ type KindCount struct {
 func (s Source) Actions(ctx context.Context, selection queries.Selection, opts ActionsOptions) (*Actions, error) {
 	args := queries.Args{
 		"id": opts.ID, "call": opts.Call, "session": opts.Session, "kinds": opts.Kinds, "status": opts.Status,
-		"target": opts.Target, "limit": opts.Limit, "offset": opts.Offset, "with_excerpts": opts.Excerpts,
+		"target": opts.Target, "finding": opts.Finding, "limit": opts.Limit, "offset": opts.Offset, "with_excerpts": opts.Excerpts,
 	}
 	if opts.Text != "" {
 		args["pattern"] = "(?i)" + regexp.QuoteMeta(opts.Text)

@@ -78,7 +78,7 @@ func (s Source) Score(ctx context.Context, selection queries.Selection, opts Sco
 			rows, err = queries.All[scoreRow](ctx, snapshot, "score", queries.Args{"session": opts.Session, "without_places": true})
 			return err
 		}, func(snapshot *queries.Snapshot) (err error) {
-			sessions, err = allSessions(ctx, snapshot, selection, opts.Session)
+			sessions, err = allSessions(ctx, snapshot, selection, opts.Session, nil)
 			return err
 		})
 		if err != nil {

@@ -14,6 +14,7 @@ type SessionDetail struct {
 	Session        SessionRow     `json:"session"`
 	Agents         []SessionAgent `json:"agents"` // depth first, from the main thread
 	Rows           []SessionStep  `json:"rows,omitzero"`
+	Page           *StepPage      `json:"page,omitempty"` // if Rows are not all of the steps
 	Total          Usage          `json:"total"`
 	UnpricedModels []string       `json:"unpriced_models"`
 }

@@ -38,7 +38,7 @@ func (a *SessionAgent) take(step SessionStep) {
 		}
 	}
 	for _, call := range step.ToolCalls {
-		if a.ToolCalls++; call.Status == "failed" {
+		if a.ToolCalls++; call.failed() {
 			a.FailedToolCalls++
 		}
 	}

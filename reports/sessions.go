@@ -18,14 +18,20 @@ var SessionSorts = []string{"recent", "cost", "turns", "duration"}
 
 // SessionsOptions say which sessions to list.
 type SessionsOptions struct {
-	Sort  string // one of [SessionSorts]
-	Limit int    // zero lists all
+	Sort   string // one of [SessionSorts]
+	Limit  int    // zero lists all
+	Offset int
+
+	// Hours, if given, keeps only the turns in those local hours of the week, from 0
+	// at the start of Monday.
+	Hours []int64
 }
 
 // Sessions is the sessions that were at work in a selection.
 type Sessions struct {
 	Period   Period       `json:"period"`
 	Sort     string       `json:"sort"`
+	Offset   int          `json:"offset"`
 	Rows     []SessionRow `json:"rows"`
 	Sessions int64        `json:"sessions"` // listed or not
 
@@ -54,14 +60,14 @@ type SessionRow struct {
 // Sessions lists the selected sessions.
 func (s Source) Sessions(ctx context.Context, selection queries.Selection, opts SessionsOptions) (list *Sessions, err error) {
 	err = s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
-		if list, err = allSessions(ctx, snapshot, selection, ""); err != nil {
+		if list, err = allSessions(ctx, snapshot, selection, "", opts.Hours); err != nil {
 			return err
 		}
-		list.Sort = cmp.Or(opts.Sort, SessionSorts[0])
+		list.Sort, list.Offset = cmp.Or(opts.Sort, SessionSorts[0]), opts.Offset
 		slices.SortStableFunc(list.Rows, func(a, b SessionRow) int {
 			return cmp.Or(cmp.Compare(b.measure(list.Sort), a.measure(list.Sort)), b.EndedAt.Compare(a.EndedAt))
 		})
-		list.Rows = firstRows(list.Rows, opts.Limit)
+		list.Rows = pageOf(list.Rows, opts.Offset, opts.Limit)
 		return nameSessions(ctx, snapshot, list.Rows)
 	})
 	return list, err
@@ -93,12 +99,13 @@ func sessionHeads(ctx context.Context, snapshot *queries.Snapshot, session strin
 }
 
 // allSessions returns every selected session, or only the one given, not yet named.
-func allSessions(ctx context.Context, snapshot *queries.Snapshot, selection queries.Selection, session string) (*Sessions, error) {
+// Hours are as in [SessionsOptions].
+func allSessions(ctx context.Context, snapshot *queries.Snapshot, selection queries.Selection, session string, hours []int64) (*Sessions, error) {
 	rows, err := sessionHeads(ctx, snapshot, session)
 	if err != nil {
 		return nil, err
 	}
-	parts, err := queries.All[costPart](ctx, snapshot, "cost", queries.Args{"by_session": true, "by_tool": true})
+	parts, err := queries.All[costPart](ctx, snapshot, "cost", queries.Args{"by_session": true, "by_tool": true, "hours": hours})
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +124,7 @@ func allSessions(ctx context.Context, snapshot *queries.Snapshot, selection quer
 		bySession[key] = append(bySession[key], part)
 	}
 	for _, row := range rows {
-		if own := bySession[[2]string{row.Tool, row.ID}]; len(own) > 0 || selection.Model == "" {
+		if own := bySession[[2]string{row.Tool, row.ID}]; len(own) > 0 || selection.Model == "" && hours == nil {
 			row.Usage, row.Models = usageAndModels(own)
 			list.Rows = append(list.Rows, row)
 		}

@@ -179,7 +179,7 @@ func callSummary(calls []SessionCall, project string) string {
 		if project != "" {
 			target = strings.TrimPrefix(strings.TrimPrefix(target, "cd "+project+" && "), project+"/")
 		}
-		if words[i] = strings.TrimSpace(call.Name + " " + oneLine(target, 100)); call.Status == "failed" {
+		if words[i] = strings.TrimSpace(call.Name + " " + oneLine(target, 100)); call.failed() {
 			words[i] = "✗ " + words[i]
 		}
 	}
@@ -187,7 +187,7 @@ func callSummary(calls []SessionCall, project string) string {
 		return words[0]
 	}
 	lead := strconv.Itoa(len(calls)) + " calls: "
-	if slices.ContainsFunc(calls, func(call SessionCall) bool { return call.Status == "failed" }) {
+	if slices.ContainsFunc(calls, SessionCall.failed) {
 		lead = "✗ " + lead
 	}
 	return lead + strings.Join(words, "; ")
@@ -196,6 +196,9 @@ func callSummary(calls []SessionCall, project string) string {
 // Notes implements [Report].
 func (d *SessionDetail) Notes() []string {
 	var notes []string
+	if d.Page != nil {
+		notes = append(notes, fmt.Sprintf("%d of %s, from --offset %d. The total is the whole session's.", len(d.Rows), counted(int64(d.Page.Steps), "row"), d.Page.Offset))
+	}
 	if d.Rows != nil {
 		notes = append(notes, "> is a prompt and ✗ a failed call. New is the context not read from the cache.")
 	}

@@ -37,12 +37,14 @@ unless a period is given.`,
 	flags.StringVar(&opts.Session, "session", "", "only the session with this `ID`, or a unique start of one")
 	flags.StringVar(&opts.Target, "target", "", "only calls on this `PATH`, or its last elements, or this whole command")
 	flags.StringVar(&opts.Text, "text", "", "only calls with this `TEXT` in their name, target or output")
+	flags.StringVar(&opts.Finding, "finding", "", "only calls that discover counts as this `KIND`: "+strings.Join(reports.FindingKinds, ", "))
 	flags.Int64Var(&opts.ID, "id", 0, "only the call whose action_id is `N`")
 	flags.StringVar(&opts.Call, "call", "", "only the call that its tool gave this `ID`")
 	flags.BoolVar(&opts.Excerpts, "excerpts", false, "add the stored start and end of each output")
 	flags.IntVar(&opts.Limit, "limit", 50, "list `N` calls")
 	flags.IntVar(&opts.Offset, "offset", 0, "skip the latest `N`")
 	completeWith(cmd, "kind", reports.ActionKinds)
+	completeWith(cmd, "finding", reports.FindingKinds)
 	completeWith(cmd, "status", reports.ActionStatuses)
 	return cmd
 }

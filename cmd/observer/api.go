@@ -51,6 +51,7 @@ var parameters = []string{
 	"days", "since", "until", "timezone", "project", "tool", "model", "session",
 	"group_by", "by", "sort", "limit", "offset", "cause", "item", "tree", "in",
 	"kind", "status", "failed", "target", "text", "id", "call", "excerpts", "min_failures", "warn_at",
+	"show", "agent", "at", "weekday", "hour", "finding",
 }
 
 // mount adds every route of the API to server.

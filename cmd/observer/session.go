@@ -2,14 +2,20 @@ package main
 
 import (
 	"context"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
+
+	"observer/reports"
 )
 
 type sessionOptions struct {
 	reportOptions
 	format format
 	tree   bool
+	steps  reports.StepOptions
+	offset int
 }
 
 func newSessionCommand(a *app) *cobra.Command {
@@ -22,17 +28,32 @@ cost, and every API message with its tokens, tool calls and cost. ID is as
 "observer sessions" lists it, or any other unique start of the id.`,
 		Example: `  observer session 3f9a
   observer session 3f9a --tree
+  observer session 3f9a --show dearest --limit 10
   observer session 3f9a --format csv`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return runSession(cmd.Context(), a, &opts, args[0]) },
 	}
 	opts.registerBasics(cmd)
 	opts.format.register(cmd, reportFormats...)
-	cmd.Flags().BoolVar(&opts.tree, "tree", false, "show the agents, and not each message")
+	flags := cmd.Flags()
+	flags.BoolVar(&opts.tree, "tree", false, "show the agents, and not each message")
+	flags.StringVar(&opts.steps.Show, "show", "", "list only this `VIEW`: "+strings.Join(reports.StepViews, ", "))
+	flags.StringVar(&opts.steps.Agent, "agent", "", "list only the agent with this `ID`, or main")
+	flags.IntVar(&opts.steps.Limit, "limit", 0, "list `N` rows, or with 0 all")
+	flags.IntVar(&opts.offset, "offset", 0, "skip the first `N`")
+	flags.TimeVar(&opts.steps.At, "at", time.Time{}, []string{time.RFC3339Nano}, "list the page with the last row up to this `TIME`")
+	flags.StringVar(&opts.steps.Call, "call", "", "with --at, find the row that made the call with this `ID`")
+	completeWith(cmd, "show", reports.StepViews)
 	return cmd
 }
 
 func runSession(ctx context.Context, a *app, opts *sessionOptions, prefix string) error {
+	if opts.cmd.Flags().Changed("offset") {
+		opts.steps.Offset = &opts.offset
+	}
+	if err := opts.steps.Validate(); err != nil {
+		return usageError{err}
+	}
 	source, selection, err := a.begin(ctx, &opts.reportOptions)
 	if err != nil {
 		return err
@@ -47,6 +68,8 @@ func runSession(ctx context.Context, a *app, opts *sessionOptions, prefix string
 	}
 	if opts.tree {
 		session.Rows = nil
+	} else if opts.steps != (reports.StepOptions{}) {
+		session.Narrow(opts.steps)
 	}
 	return a.show(opts.format, session)
 }

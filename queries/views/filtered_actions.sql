@@ -8,6 +8,11 @@ where true
     {{if .session}}and session_id = $session{{end}}
     {{if .kinds}}and list_contains($kinds, kind::varchar){{end}}
     {{if .status}}and outcome = $status{{end}}
+    {{if .finding}}and key in (
+        select key
+        {{if eq .finding "stale_read"}}from stale_reads{{else if eq .finding "rerun"}}from reruns{{else}}from handovers{{end}}
+        {{if .target}}where target = $target{{end}}
+    ){{end}}
     -- The detail is the command behind a read, or the other files of a change to several.
     {{if .target}}and (target = $target or detail = $target
         or kind in ('read', 'edit', 'write') and ends_with(replace(target, '\', '/'), '/' || $target)

@@ -10,8 +10,14 @@ test("findings equal the CLI's, and lead to their calls", async ({ page, demo })
   await tile.click();
   await expect(page.locator(".card")).toHaveCount(1);
   await page.locator("tbody a").first().click();
-  const { total } = demo.json("actions", "--kind", "read", "--target", stale_reads[0].key);
-  await expect(page.getByText(`${total.tool_calls} calls,`)).toBeVisible();
+  await expect(page.getByText(new RegExp(`^${stale_reads[0].count} calls?,`))).toBeVisible();
+
+  const counted = (finding: string) => demo.json("actions", "--finding", finding, "--limit", "1").total.tool_calls;
+  expect(["stale_read", "rerun", "handover"].map(counted)).toEqual([
+    summary.stale_reads,
+    summary.reruns,
+    summary.handovers,
+  ]);
 });
 
 test("an unpriced re-read is unknown, and its path stays text", async ({ page, scratch }) => {

@@ -16,7 +16,7 @@ test("the figures are those of the command line, and lead to their rows", async 
   await expect(page).toHaveURL(new RegExp(`#/sessions\\?model=${dearest.key}`));
 });
 
-test("the heatmap is read with the arrow keys", async ({ page, demo }) => {
+test("the heatmap is read with the arrow keys, and a cell leads to its sessions", async ({ page, demo }) => {
   const [{ weekday, hour, turns, cost_usd }] = demo.json("activity").hours;
   await demo.open(page, "overview");
 
@@ -25,4 +25,7 @@ test("the heatmap is read with the arrow keys", async ({ page, demo }) => {
   for (let i = 0; i < hour; i++) await page.keyboard.press("ArrowRight");
   await expect(page.getByRole("tooltip")).toContainText(`${hour}:00: ${turns} turn`);
   await expect(page.getByRole("tooltip")).toContainText(usd(cost_usd));
+
+  await page.keyboard.press("Enter");
+  await expect(region(page, "Sessions")).toContainText(`, ${usd(cost_usd)} on `);
 });

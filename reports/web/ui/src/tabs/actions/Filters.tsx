@@ -25,7 +25,7 @@ export function Filters({ counts }: { counts?: ActionPage["kinds"] }) {
             <span class="muted">{count(callsOf(kind))}</span>
           </a>
         ))}
-        {["session", "target", "call"]
+        {["session", "finding", "target", "call"]
           .filter((name) => params[name])
           .map((name) => (
             <a key={name} href={linkHere({ [name]: "" })} aria-current aria-label={`Remove the ${name} filter`}>

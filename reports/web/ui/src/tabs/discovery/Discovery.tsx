@@ -39,7 +39,7 @@ const categories = [
     title: "Stale re-reads",
     noun: "re-read",
     subject: "File",
-    kind: "read",
+    finding: "stale_read",
     definition: "An agent read a file again, and got what it already had.",
     rule: "Same agent, path, range and result, with no compaction in between",
     advice: "Put what the agent keeps looking up in your instruction file, or split the file.",
@@ -52,7 +52,7 @@ const categories = [
     title: "Repeated commands",
     noun: "re-run",
     subject: "Command",
-    kind: "",
+    finding: "rerun",
     definition: "An agent ran a command again with nothing changed, and got the same output.",
     rule: "Same agent, folder, command and output, with only looking in between; polling is left out",
     advice: "observer's MCP server can tell an agent that a command's result still holds.",
@@ -65,7 +65,7 @@ const categories = [
     title: "Handovers between tools",
     noun: "handover",
     subject: "File",
-    kind: "",
+    finding: "handover",
     definition: "One tool took up a file that another had just worked on.",
     rule: "A read or change at most an hour after another tool's",
     advice: "A handover may be intended, so its cost is not necessarily waste.",
@@ -157,7 +157,7 @@ function Findings({ category, rows, isAlone }: { category: Category; rows: Findi
             columns={fit(columnsOf(category, rows[0]?.cost_usd))}
             rows={rows}
             rowKey={(row) => row.key}
-            href={(row) => link("actions", { target: row.key, kind: category.kind })}
+            href={(row) => link("actions", { target: row.key, finding: category.finding })}
             pageSize={isAlone ? 50 : 10}
           />
           <p class="footnote">
@@ -198,7 +198,7 @@ const toolsColumn: Column<Finding> = {
 const columnsOf = ({ list, subject, noun, rule }: Category, dearest?: number | null): Column<Finding>[] => [
   {
     label: subject,
-    definition: `The ${subject.toLowerCase()}. It leads to every call on it, repeated or not.`,
+    definition: `The ${subject.toLowerCase()}. It leads to the calls that are counted here.`,
     formula: "The target of the repeated calls",
     wide: true,
     cell: ({ key }) =>

@@ -2,18 +2,17 @@ import "./heatmap.css";
 import { useState } from "preact/hooks";
 import { hint } from "../../components/Hint";
 import { amountText } from "../../components/Money";
-import { counted, day } from "../../lib/format";
+import { counted } from "../../lib/format";
 import type { Activity } from "../../lib/reports";
-import { link } from "../../lib/route";
+import { go, link } from "../../lib/route";
 
-const weekdays = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
+export const weekdays = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 const hoursOfDay = Array.from({ length: 24 }, (_, hour) => hour);
 const steps: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -24, ArrowDown: 24 };
 
-/** Turns by hour of the week. It is one tab stop: arrow keys move within it, and a cell opens into its days. */
-export function Heatmap({ hours, rows }: Activity) {
+/** Turns by hour of the week. It is one tab stop: arrow keys move within it, and a cell leads to its sessions. */
+export function Heatmap({ hours }: Activity) {
   const [focused, setFocused] = useState(0);
-  const [opened, setOpened] = useState<number>();
   const usage = new Map(hours.map((hour) => [(hour.weekday - 1) * 24 + hour.hour, hour]));
   const most = Math.max(1, ...hours.map((hour) => hour.turns));
 
@@ -38,39 +37,21 @@ export function Heatmap({ hours, rows }: Activity) {
         style={used && { "--heat": `${15 + 85 * Math.sqrt(used.turns / most)}%` }}
         onFocus={() => setFocused(index)}
         onKeyDown={move}
-        onClick={() => setOpened(used && weekday)}
+        onClick={() => used && go(link("sessions", { weekday: weekday + 1, hour, sort: "cost" }))}
         {...hint(text)}
       />
     );
   };
 
-  const days = [...new Set(rows.map((row) => row.day))].filter(
-    (date) => (new Date(date).getUTCDay() + 6) % 7 === opened,
-  );
   return (
-    <>
-      <div class="heatmap">
-        {weekdays.map((name, weekday) => [
-          <span key={name}>{name}</span>,
-          hoursOfDay.map((hour) => cell(weekday, hour)),
-        ])}
-        <span />
-        {[0, 3, 6, 9, 12, 15, 18, 21].map((hour) => (
-          <span key={hour} class="hour">
-            {hour}:00
-          </span>
-        ))}
-      </div>
-      {opened !== undefined && (
-        <p class="legend">
-          <span class="muted">Sessions on {weekdays[opened]}:</span>
-          {days.map((date) => (
-            <a key={date} href={link("sessions", { since: date, until: date })}>
-              <u>{day(date)}</u>
-            </a>
-          ))}
-        </p>
-      )}
-    </>
+    <div class="heatmap">
+      {weekdays.map((name, weekday) => [<span key={name}>{name}</span>, hoursOfDay.map((hour) => cell(weekday, hour))])}
+      <span />
+      {[0, 3, 6, 9, 12, 15, 18, 21].map((hour) => (
+        <span key={hour} class="hour">
+          {hour}:00
+        </span>
+      ))}
+    </div>
   );
 }

@@ -1,4 +1,4 @@
-import { useCallback, useMemo } from "preact/hooks";
+import { useCallback } from "preact/hooks";
 import { Card } from "../../components/Card";
 import { Chart, type Ink, tooltip } from "../../components/Chart";
 import { amountText } from "../../components/Money";
@@ -7,37 +7,16 @@ import { palette } from "../../lib/catalog";
 import { compact, count } from "../../lib/format";
 import { sessionLink } from "../../lib/route";
 import { instant } from "../actions/calls";
-import type { SessionDetail, Step, Turn } from "./types";
-
-const maxBars = 240;
-
-const promptOf = (turn: Turn) => turn.context_tokens ?? 0;
-
-interface Bar {
-  number: number;
-  turn: Turn;
-}
-
-/** The main thread's turns. Where there are too many to draw, the largest of each run stands for it. */
-function barsOf(steps: Step[]): Bar[] {
-  const turns = steps.filter((step): step is Turn => step.kind === "turn" && !step.agent_id);
-  const run = Math.ceil(turns.length / maxBars);
-  const bars: Bar[] = [];
-  turns.forEach((turn, i) => {
-    const at = Math.floor(i / run);
-    if (!bars[at] || promptOf(turn) > promptOf(bars[at].turn)) bars[at] = { number: i + 1, turn };
-  });
-  return bars;
-}
+import type { NumberedTurn, SessionDetail } from "./types";
 
 const parts = [
-  { label: "From the cache", colour: palette[0], of: (turn: Turn) => turn.cache_read_tokens },
-  { label: "Not cached", colour: palette[2], of: (turn: Turn) => promptOf(turn) - turn.cache_read_tokens },
+  { label: "From the cache", colour: palette[0], of: (turn: NumberedTurn) => turn.cache_read_tokens },
+  { label: "Not cached", colour: palette[2], of: (turn: NumberedTurn) => turn.context_tokens - turn.cache_read_tokens },
 ];
 
 /** Shows how the context grew, where it was compacted, and which turns missed the cache. */
-export function ContextChart({ detail: { session, rows } }: { detail: SessionDetail }) {
-  const bars = useMemo(() => barsOf(rows), [rows]);
+export function ContextChart({ detail: { session, page } }: { detail: SessionDetail }) {
+  const bars = page.context;
   const option = useCallback(
     (ink: Ink) => ({
       grid: { top: 10, right: 4, bottom: 0, left: 0 },
@@ -52,17 +31,17 @@ export function ContextChart({ detail: { session, rows } }: { detail: SessionDet
         stack: "prompt",
         color: colour,
         barMaxWidth: 24,
-        data: bars.map(({ turn }) => of(turn)),
+        data: bars.map(of),
       })),
       tooltip: {
         trigger: "axis",
-        ...tooltip(([{ dataIndex }]: [{ dataIndex: number }]) => <Tip {...(bars[dataIndex] as Bar)} />),
+        ...tooltip(([{ dataIndex }]: [{ dataIndex: number }]) => <Tip {...(bars[dataIndex] as NumberedTurn)} />),
       },
     }),
     [bars],
   );
 
-  if (bars.filter(({ turn }) => promptOf(turn)).length < 2) return null;
+  if (bars.filter((turn) => turn.context_tokens).length < 2) return null;
   const legend = parts.map(({ label, colour }) => (
     <span key={label} class="muted">
       <Swatch colour={colour} />
@@ -75,18 +54,18 @@ export function ContextChart({ detail: { session, rows } }: { detail: SessionDet
         label="The size of the prompt, turn by turn"
         height={130}
         option={option}
-        href={({ dataIndex }) => sessionLink(session.session_id, { at: bars[dataIndex]?.turn.occurred_at })}
+        href={({ dataIndex }) => sessionLink(session.session_id, { at: bars[dataIndex]?.occurred_at })}
       />
     </Card>
   );
 }
 
-function Tip({ number, turn }: Bar) {
+function Tip(turn: NumberedTurn) {
   return (
     <>
       <p>
         <b>
-          Turn {count(number)}, {instant(turn.occurred_at)}
+          Turn {count(turn.number)}, {instant(turn.occurred_at)}
         </b>
         <b>{amountText(turn)}</b>
       </p>

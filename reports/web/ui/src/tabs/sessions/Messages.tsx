@@ -1,11 +1,11 @@
-import { useEffect, useMemo, useRef } from "preact/hooks";
-import { AddressPager, pageSize, usePage } from "../../components/AddressPager";
+import { useEffect, useRef } from "preact/hooks";
+import { AddressPager, pageSize } from "../../components/AddressPager";
 import { Card } from "../../components/Card";
 import { Money } from "../../components/Money";
 import { Name } from "../../components/Name";
 import { Empty } from "../../components/States";
 import { type Column, Table } from "../../components/Table";
-import { Toggle, useChoice } from "../../components/Toggle";
+import { Toggle } from "../../components/Toggle";
 import { compact, count, counted } from "../../lib/format";
 import { usePhoneColumns } from "../../lib/phone";
 import type { Usage } from "../../lib/reports";
@@ -15,27 +15,9 @@ import type { Call } from "../actions/types";
 import { cost, isUnrecorded } from "./columns";
 import { agentName, type Session, type SessionDetail, type Step, usageOf } from "./types";
 
-const views = ["all", "turns", "prompts", "failures", "dearest"] as const;
+export const views = ["all", "turns", "prompts", "failures", "dearest"] as const;
 
 const failures = (step: Step) => step.tool_calls?.filter((call) => call.status === "failed").length ?? 0;
-const costOf = (step: Step) => usageOf(step)?.cost_usd ?? -1;
-
-const pick: Record<(typeof views)[number], (steps: Step[]) => Step[]> = {
-  all: (steps) => steps,
-  turns: (steps) => steps.filter((step) => step.kind === "turn"),
-  prompts: (steps) => steps.filter((step) => step.kind === "prompt"),
-  failures: (steps) => steps.filter((step) => step.kind === "api_error" || failures(step)),
-  dearest: (steps) => steps.filter(usageOf).sort((a, b) => costOf(b) - costOf(a)),
-};
-
-/** The index of the step that made a call, or else of the last one up to a time. */
-function locate(steps: Step[], call?: string, at?: string): number {
-  if (!at) return -1;
-  const maker = steps.findIndex((step) => step.tool_calls?.some((c) => c.call_id === call && c.occurred_at === at));
-  if (maker >= 0) return maker;
-  const time = Date.parse(at);
-  return steps.findLastIndex((step) => Date.parse(step.occurred_at) <= time);
-}
 
 /** Keys that outlast a live update, which can put another agent's steps between those shown. */
 function keysOf(steps: Step[]): Map<Step, string> {
@@ -49,32 +31,26 @@ function keysOf(steps: Step[]): Map<Step, string> {
   );
 }
 
-export function Messages({ detail }: { detail: SessionDetail }) {
-  const { params } = useRoute();
-  const { agent, at, call, show } = params;
-  const view = useChoice("show", views);
-  const steps = useMemo(
-    () => pick[view](detail.rows.filter((step) => !agent || isBy(agent, step))),
-    [detail, view, agent],
-  );
-  const found = useMemo(() => (view === "all" ? locate(steps, call, at) : -1), [steps, call, at]);
-  const named = usePage();
-  const wanted = found >= 0 && !params.page ? Math.floor(found / pageSize) + 1 : named;
-  const page = Math.min(wanted, Math.ceil(steps.length / pageSize));
-  const shown = steps.slice((page - 1) * pageSize, page * pageSize);
-  const keys = keysOf(shown);
+export function Messages({ detail, isStale }: { detail: SessionDetail; isStale?: boolean }) {
+  const { agent, at, call, show, page } = useRoute().params;
+  const {
+    rows,
+    page: { steps, offset, found = -1 },
+  } = detail;
+  const keys = keysOf(rows);
   const fit = usePhoneColumns("Time", "Message", "Cost");
 
   const list = useRef<HTMLDivElement>(null);
   useEffect(() => {
+    if (isStale || page) return; // the pager does its own scrolling
     const mark = list.current?.querySelector(".found");
     if (mark) mark.scrollIntoView({ block: "center" });
     else if (show || agent) list.current?.scrollIntoView();
-  }, [show, agent, at, call]);
+  }, [show, agent, at, call, isStale]);
 
   const note = (
     <>
-      {counted(steps.length, "row")}
+      {counted(steps, "row")}
       {agent && (
         <>
           {" "}
@@ -86,25 +62,23 @@ export function Messages({ detail }: { detail: SessionDetail }) {
   return (
     <div ref={list} class="messages">
       <Card title="Messages" note={note} actions={<Toggle param="show" choices={views} />}>
-        {steps.length === 0 ? (
+        {steps === 0 ? (
           <Empty title="No message matches" />
         ) : (
           <>
             <Table
-              columns={fit(stepColumns(detail, steps[found]))}
-              rows={shown}
+              columns={fit(stepColumns(detail, rows[found - offset]))}
+              rows={rows}
               rowKey={(step) => keys.get(step) ?? ""}
               detail={(step) => <Opened step={step} session={detail.session} />}
             />
-            <AddressPager page={page} total={steps.length} />
+            <AddressPager page={offset / pageSize + 1} total={steps} />
           </>
         )}
       </Card>
     </div>
   );
 }
-
-const isBy = (agent: string, step: Step) => step.kind !== "side_calls" && (step.agent_id ?? "main") === agent;
 
 function stepColumns({ session, agents }: SessionDetail, found?: Step): Column<Step>[] {
   const tokens = (pick: (step: Step, usage: Usage) => number | undefined) => (step: Step) => {

@@ -1,4 +1,4 @@
-import { useMemo } from "preact/hooks";
+import { pageSize, usePage } from "../../components/AddressPager";
 import { Card } from "../../components/Card";
 import { Meter } from "../../components/Meter";
 import { Money } from "../../components/Money";
@@ -6,19 +6,31 @@ import { Name } from "../../components/Name";
 import { Empty, Load } from "../../components/States";
 import { type Column, Table } from "../../components/Table";
 import { Tile } from "../../components/Tile";
+import { useChoice } from "../../components/Toggle";
 import { useApi } from "../../lib/api";
 import { compact, count, counted, dollars, duration, moment, percent } from "../../lib/format";
 import { usePhoneColumns } from "../../lib/phone";
-import { link, type Params, sessionLink } from "../../lib/route";
+import { link, type Params, sessionLink, useRoute } from "../../lib/route";
 import { Kind, kindColour, Unknown } from "../actions/calls";
 import type { CallCount } from "../actions/types";
 import { ContextChart } from "./ContextChart";
 import { cost, turns, usageColumns } from "./columns";
-import { Messages } from "./Messages";
-import { type Agent, agentName, type Session, type SessionDetail, type Step } from "./types";
+import { Messages, views } from "./Messages";
+import { type Agent, agentName, type KindRow, type Session, type SessionDetail } from "./types";
 
 export function SessionPage({ id }: { id: string }) {
-  const result = useApi<SessionDetail>("session", { id });
+  const { agent, at, call, page } = useRoute().params;
+  const offset = (usePage() - 1) * pageSize;
+  const show = useChoice("show", views);
+  const sought = show === "all" && { at, call };
+  const result = useApi<SessionDetail>("session", {
+    id,
+    agent,
+    show,
+    ...sought,
+    limit: pageSize,
+    offset: page && offset,
+  });
   return (
     <>
       <a class="back" href={link("sessions")}>
@@ -28,39 +40,18 @@ export function SessionPage({ id }: { id: string }) {
         <Empty title="There is no such session">No stored session has an id that begins with {id}.</Empty>
       ) : (
         <Load result={result} height={480}>
-          {(detail) => <Whole detail={detail} />}
+          {(detail) => <Whole detail={detail} isStale={result.isStale} />}
         </Load>
       )}
     </>
   );
 }
 
-interface KindRow extends CallCount {
-  kind: string;
-}
-
-/** One pass over the steps, of which there can be tens of thousands. */
-function survey(steps: Step[]) {
-  const kinds = new Map<string, KindRow>();
-  const total = { kind: "", tool_calls: 0, failed_tool_calls: 0 };
-  let fullest: Step | undefined;
-  for (const step of steps) {
-    if (step.kind === "turn" && (step.context_tokens ?? 0) > (fullest?.context_tokens ?? 0)) fullest = step;
-    for (const { kind, status } of step.tool_calls ?? []) {
-      const row = kinds.get(kind) ?? { kind, tool_calls: 0, failed_tool_calls: 0 };
-      kinds.set(kind, row);
-      for (const tally of [row, total]) {
-        tally.tool_calls++;
-        tally.failed_tool_calls += Number(status === "failed");
-      }
-    }
-  }
-  return { kinds: [...kinds.values()].sort((a, b) => b.tool_calls - a.tool_calls), total, fullest };
-}
-
-function Whole({ detail }: { detail: SessionDetail }) {
-  const { session, agents, rows } = detail;
-  const { kinds, total, fullest } = useMemo(() => survey(rows), [rows]);
+function Whole({ detail, isStale }: { detail: SessionDetail; isStale?: boolean }) {
+  const { session, agents } = detail;
+  const { kinds, largest_prompt: fullest } = detail.page;
+  const sum = (field: keyof CallCount) => kinds.reduce((n, kind) => n + kind[field], 0);
+  const total = { tool_calls: sum("tool_calls"), failed_tool_calls: sum("failed_tool_calls") };
   const fit = usePhoneColumns("Agent", "Turns", "Cost");
   const here = (params: Params) => sessionLink(session.session_id, params);
   const calls = (params: Params = {}) => link("actions", { session: session.session_id, ...params });
@@ -78,7 +69,7 @@ function Whole({ detail }: { detail: SessionDetail }) {
           label="Largest prompt"
           definition="The most tokens that one turn sent to the model."
           formula="max(input + cache read + cache write)"
-          value={fullest ? compact(fullest.context_tokens ?? 0) : <Unknown />}
+          value={fullest ? compact(fullest.context_tokens) : <Unknown />}
           href={here({ at: fullest?.occurred_at })}
         >
           {fullest ? "tokens" : "not recorded"}
@@ -114,7 +105,7 @@ function Whole({ detail }: { detail: SessionDetail }) {
           />
         </Card>
       </div>
-      <Messages detail={detail} />
+      <Messages detail={detail} isStale={isStale} />
     </>
   );
 }

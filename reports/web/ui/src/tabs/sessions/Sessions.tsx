@@ -9,8 +9,9 @@ import { Toggle, useChoice } from "../../components/Toggle";
 import { useReport } from "../../lib/api";
 import { baseName, count, counted, duration, moment } from "../../lib/format";
 import { usePhoneColumns } from "../../lib/phone";
-import { link, sessionLink, useRoute } from "../../lib/route";
+import { link, linkHere, sessionLink, useRoute } from "../../lib/route";
 import { Unknown } from "../actions/calls";
+import { weekdays } from "../overview/Heatmap";
 import { usageColumns } from "./columns";
 import { SessionPage } from "./SessionPage";
 import type { Session, SessionList } from "./types";
@@ -84,44 +85,54 @@ function List() {
   const page = usePage();
   const fit = usePhoneColumns("Session", "Last active", "Cost");
   const sort = useChoice("sort", sorts);
-  const result = useReport<SessionList>("sessions", { sort, limit: (page + 1) * pageSize }); // so the next page is at hand
+  const { weekday, hour } = useRoute().params;
+  const result = useReport<SessionList>("sessions", {
+    sort,
+    weekday,
+    hour,
+    limit: pageSize,
+    offset: (page - 1) * pageSize,
+  });
   const note = result.data && result.data.sessions > 0 && (
     <>
       {counted(result.data.sessions, "session")},{" "}
       <a href={link("cost")}>
         <Money of={result.data.total} />
       </a>
+      {(weekday || hour) && (
+        <>
+          {weekday && ` on ${weekdays[Number(weekday) - 1]}`}
+          {hour && ` from ${hour}:00 to ${hour}:59`}. <a href={linkHere({ weekday: "", hour: "" })}>Show all hours</a>
+        </>
+      )}
     </>
   );
   return (
     <Card title="Sessions" note={note} actions={<Toggle param="sort" choices={sorts} />}>
       <Load result={result} height={480}>
-        {({ rows, sessions, sessionless }) => {
-          const shown = Math.min(page, Math.ceil(sessions / pageSize));
-          return (
-            <>
-              {sessions === 0 ? (
-                <NothingSelected what="sessions" />
-              ) : (
-                <>
-                  <Table
-                    columns={fit(columns)}
-                    rows={rows.slice((shown - 1) * pageSize, shown * pageSize)}
-                    rowKey={(session) => `${session.tool} ${session.session_id}`}
-                    href={(session) => sessionLink(session.session_id)}
-                  />
-                  <AddressPager page={shown} total={sessions} />
-                  <p class="footnote">A row covers only the selected work. A session's own page covers all of it.</p>
-                </>
-              )}
-              {sessionless && (
-                <p class="footnote">
-                  Usage that belongs to no session, such as Cursor's export: <Money of={sessionless} />.
-                </p>
-              )}
-            </>
-          );
-        }}
+        {({ rows, offset, sessions, sessionless }) => (
+          <>
+            {sessions === 0 ? (
+              <NothingSelected what="sessions" />
+            ) : (
+              <>
+                <Table
+                  columns={fit(columns)}
+                  rows={rows}
+                  rowKey={(session) => `${session.tool} ${session.session_id}`}
+                  href={(session) => sessionLink(session.session_id)}
+                />
+                <AddressPager page={offset / pageSize + 1} total={sessions} />
+                <p class="footnote">A row covers only the selected work. A session's own page covers all of it.</p>
+              </>
+            )}
+            {sessionless && (
+              <p class="footnote">
+                Usage that belongs to no session, such as Cursor's export: <Money of={sessionless} />.
+              </p>
+            )}
+          </>
+        )}
       </Load>
     </Card>
   );

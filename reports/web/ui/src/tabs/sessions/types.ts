@@ -18,6 +18,7 @@ export interface Session extends Usage {
 
 export interface SessionList {
   rows: Session[];
+  offset: number;
   sessions: number;
   total: Usage;
   sessionless?: Usage;
@@ -40,16 +41,34 @@ interface Event {
   tool_calls?: Omit<Call, "project">[];
 }
 
-export interface Turn extends Event, Usage {
+interface Turn extends Event, Usage {
   kind: "turn" | "side_calls";
 }
 
 export type Step = Turn | (Event & { kind: "prompt" | "compaction" | "api_error" | "reply" | "tool_calls" });
 
+export interface NumberedTurn extends Usage {
+  number: number;
+  occurred_at: string;
+  context_tokens: number;
+}
+
+export interface KindRow extends CallCount {
+  kind: string;
+}
+
 export interface SessionDetail {
   session: Session;
   agents: Agent[];
   rows: Step[];
+  page: {
+    steps: number;
+    offset: number;
+    found?: number;
+    kinds: KindRow[];
+    largest_prompt?: NumberedTurn;
+    context: NumberedTurn[];
+  };
 }
 
 export const usageOf = (step: Step): Usage | undefined => ("cost_usd" in step ? step : undefined);
