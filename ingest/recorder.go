@@ -117,6 +117,13 @@ func (r *Recorder) Turn(turn event.Turn) {
 	r.batch.Turns = append(r.batch.Turns, turn)
 }
 
+// Proxied records a call that the proxy saw.
+func (r *Recorder) Proxied(call event.Call) {
+	if r.plausible(call.Tokens) {
+		r.batch.Calls = append(r.batch.Calls, call)
+	}
+}
+
 // Bill records a line of a session's running total.
 func (r *Recorder) Bill(bill event.Bill) {
 	if r.plausible(bill.Tokens) {

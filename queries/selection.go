@@ -15,7 +15,12 @@ type Selection struct {
 	Tool    string
 	Project string // a root, a folder in it, or its last elements
 	Model   string
+	Source  string // one of [Sources]; it narrows only what is priced
 }
+
+// Sources are where usage can be taken from: the best there is for each call,
+// only what the proxy saw, or only what the logs say.
+var Sources = []string{"auto", "proxy", "jsonl"}
 
 // No coding tool wrote logs before this. A broken clock can date one earlier,
 // and it then gets the zone's offset of this time.
@@ -35,6 +40,7 @@ func (s Selection) parameters() Args {
 	return Args{
 		"from": from, "to": to, "zone_changes": changes, "zone_offsets": offsets,
 		"tool": orNull(s.Tool), "project": orNull(s.Project),
+		"from_proxy": s.Source == "proxy", "from_logs": s.Source == "jsonl",
 	}
 }
 

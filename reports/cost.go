@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -31,6 +32,7 @@ func ParseDimensions(list string) ([]string, error) {
 type Cost struct {
 	Period         Period    `json:"period"`
 	GroupBy        []string  `json:"group_by"`
+	Source         string    `json:"source"`
 	Rows           []CostRow `json:"rows"`
 	Total          Usage     `json:"total"`
 	UnpricedModels []string  `json:"unpriced_models"`
@@ -65,7 +67,7 @@ func cost(ctx context.Context, snapshot *queries.Snapshot, selection queries.Sel
 	if err != nil {
 		return nil, err
 	}
-	report := &Cost{Period: newPeriod(selection, snapshot), GroupBy: by, Rows: costRows(parts, by)}
+	report := &Cost{Period: newPeriod(selection, snapshot), GroupBy: by, Source: cmp.Or(selection.Source, "auto"), Rows: costRows(parts, by)}
 	for _, row := range report.Rows {
 		report.Total.add(row.Usage)
 	}
@@ -153,7 +155,14 @@ func (c *Cost) share(u Usage) any {
 
 // Notes implements [Report].
 func (c *Cost) Notes() []string {
-	return append([]string{listPriceNote}, c.Total.notes()...)
+	notes := []string{listPriceNote}
+	switch c.Source {
+	case "proxy":
+		notes = append(notes, "Only calls that went through the proxy are counted; see `observer proxy start`.")
+	case "jsonl":
+		notes = append(notes, "Only what the logs say is counted, not what the proxy saw.")
+	}
+	return append(notes, c.Total.notes()...)
 }
 
 const listPriceNote = "Costs are API-equivalent: logged tokens at API prices, not a subscription's fee."

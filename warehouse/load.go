@@ -80,6 +80,7 @@ type load struct {
 	row          []driver.Value // reused; begins with the batch's load, source and pass
 	hasAgents    bool
 	hasWitnesses bool
+	hasCalls     bool // in this load or an earlier one
 }
 
 func beginLoad(ctx context.Context, conn *sql.Conn, sieve *textSieve) (*load, error) {
@@ -91,9 +92,10 @@ func beginLoad(ctx context.Context, conn *sql.Conn, sieve *textSieve) (*load, er
 		scopes:    newDimension(scopeID),
 		tariffs:   newDimension(tariff.id),
 	}
-	const next = "select 1 + greatest(0, (select max(load) from sources), (select max(load) from folders)), (select text_before from pruned)"
+	const next = `select 1 + greatest(0, (select max(load) from sources), (select max(load) from folders)),
+		(select text_before from pruned), exists (from call_rows)`
 	var prunedBefore sql.NullTime
-	if err := conn.QueryRowContext(ctx, next).Scan(&l.number, &prunedBefore); err != nil || prunedBefore.Time.Equal(sieve.before) {
+	if err := conn.QueryRowContext(ctx, next).Scan(&l.number, &prunedBefore, &l.hasCalls); err != nil || prunedBefore.Time.Equal(sieve.before) {
 		return l, err
 	}
 	return l, sieve.reset(ctx, conn)

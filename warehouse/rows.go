@@ -29,6 +29,9 @@ func (l *load) add(b *event.Batch) {
 	for i := range b.Bills {
 		l.bill(&b.Bills[i])
 	}
+	for i := range b.Calls {
+		l.call(&b.Calls[i])
+	}
 	for i := range b.Actions {
 		l.action(&b.Actions[i])
 	}
@@ -65,8 +68,29 @@ func (l *load) turn(t *event.Turn) {
 	// Only the output grows as a response streams. A replay can have a larger prompt, and is no better for it.
 	quality := 2*(t.Output+t.WebSearches) + min(t.Prompt(), 1)
 	l.event("turn_rows", t.Origin, hash(t.ID), quality,
-		text(t.ResponseID), l.tariffs.id(tariff{t.Model, t.BilledAs, t.Tier, t.Region, t.Estimated, t.IsSum, t.NotRecorded}), string(cmp.Or(t.Purpose, "conversation")),
-		t.Input, t.CacheRead, t.CacheWrite5m, t.CacheWrite1h, t.Output, t.Reasoning, t.WebSearches, t.Refused, t.LoggedUSD)
+		text(t.ResponseID), l.tariffOf(t), string(cmp.Or(t.Purpose, "conversation")),
+		t.Input, t.CacheRead, t.CacheWrite5m, t.CacheWrite1h, t.Output, t.Reasoning, t.WebSearches, t.Refused, t.LoggedUSD, nil, nil)
+}
+
+func (l *load) call(c *event.Call) {
+	var quality int64
+	var tariffID driver.Value
+	if c.IsBilled() {
+		tariffID = l.tariffOf(&c.Turn)
+	}
+	if c.Estimated == "" && !c.NotRecorded {
+		quality = 1
+	}
+	l.hasCalls = true
+	l.event("call_rows", c.Origin, hash(c.ID), quality,
+		text(c.ResponseID), tariffID, string(cmp.Or(c.Purpose, "conversation")),
+		c.Input, c.CacheRead, c.CacheWrite5m, c.CacheWrite1h, c.Output, c.Reasoning, c.WebSearches, c.Refused,
+		text(c.Model), text(c.API), text(c.RequestID), nonZero(int32(c.Status)), text(c.Outcome), text(c.Error),
+		c.Latency.Microseconds(), nonZero(c.FirstToken.Microseconds()), c.Saved.Bytes, c.Saved.NewBytes)
+}
+
+func (l *load) tariffOf(t *event.Turn) driver.Value {
+	return l.tariffs.id(tariff{t.Model, t.BilledAs, t.Tier, t.Region, t.Estimated, t.IsSum, t.NotRecorded})
 }
 
 func (l *load) bill(b *event.Bill) {

@@ -17,7 +17,7 @@ var (
 	replacedTables = []string{"sources", "folders", "scopes", "tariffs", "texts"}
 
 	// Rows of these compete with the others that have their key.
-	eventTables = []string{"turn_rows", "bill_rows", "action_rows", "message_rows", "marker_rows", "session_rows", "agent_rows"}
+	eventTables = []string{"turn_rows", "call_rows", "bill_rows", "action_rows", "message_rows", "marker_rows", "session_rows", "agent_rows"}
 
 	// Rows of these also compete with a better witness's.
 	witnessedTables = []string{"turn_rows", "action_rows", "message_rows"}
@@ -30,6 +30,11 @@ const maxAgentDepth = 16
 // stored, so that reports need only look at the rows that count.
 func (l *load) settle(ctx context.Context) error {
 	load := sql.Named("load", l.number)
+	if l.hasCalls && l.tables["turn_rows"] != nil {
+		if _, err := l.run(ctx, "release_turns", "", load); err != nil {
+			return err
+		}
+	}
 	for table := range l.tables {
 		var err error
 		switch {
@@ -61,7 +66,26 @@ func (l *load) settle(ctx context.Context) error {
 			}
 		}
 	}
+	if err := l.pairCalls(ctx); err != nil {
+		return err
+	}
 	return l.deriveSideCalls(ctx)
+}
+
+// pairCalls makes a turn of each call that the proxy saw, in place of the log's.
+func (l *load) pairCalls(ctx context.Context) error {
+	if !l.hasCalls || l.tables["scopes"] == nil {
+		return nil
+	}
+	if _, err := l.run(ctx, "pairings", "", sql.Named("load", l.number)); err != nil {
+		return err
+	}
+	var changed bool
+	if err := l.conn.QueryRowContext(ctx, "select exists (from pairings)").Scan(&changed); err != nil || !changed {
+		return err
+	}
+	_, err := l.run(ctx, "pair", "")
+	return err
 }
 
 // fewRows is how many rows a load may add to a table for it to be likely that none is a copy.
@@ -82,7 +106,7 @@ func (l *load) settleEvents(ctx context.Context, table string) error {
 }
 
 func (l *load) deriveSideCalls(ctx context.Context) error {
-	if l.tables["turn_rows"] == nil && l.tables["bill_rows"] == nil {
+	if l.tables["turn_rows"] == nil && l.tables["bill_rows"] == nil && !l.hasCalls {
 		return nil
 	}
 	load := sql.Named("load", l.number)
@@ -95,8 +119,16 @@ func (l *load) deriveSideCalls(ctx context.Context) error {
 	if _, err := l.run(ctx, "clear_side_calls", "", sql.Named("sessions", sessions)); err != nil {
 		return err
 	}
-	_, err = l.run(ctx, "side_calls", "", load, sql.Named("sessions", sessions))
-	return err
+	witnesses := []string{""}
+	if l.hasCalls {
+		witnesses = []string{"proxy", "logs"}
+	}
+	for _, seenBy := range witnesses {
+		if _, err := l.run(ctx, "side_calls", "", load, sql.Named("sessions", sessions), sql.Named("seen_by", seenBy)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // run executes a statement, and returns the number of rows that it changed.

@@ -10,11 +10,12 @@ import (
 	"observer/ingest/adapters/gemini"
 	"observer/ingest/adapters/opencode"
 	"observer/ingest/adapters/pi"
+	"observer/ingest/event"
 	"observer/ingest/spool"
 )
 
-// adapters returns an adapter for every tool that observer reads. Those with hooks
-// have a spool among their logs.
+// adapters returns an adapter for every tool that observer reads. Those with hooks,
+// and the clients of the proxy, have a spool among their logs.
 func adapters() []ingest.Adapter {
 	return []ingest.Adapter{
 		spool.With(claudecode.Adapter()),
@@ -28,6 +29,7 @@ func adapters() []ingest.Adapter {
 		pi.OpenClawAdapter(),
 		pi.Adapter(),
 		spool.With(gemini.Adapter()),
+		spool.With(ingest.Adapter{Tool: event.OtherTool, Roots: func(ingest.Env) []string { return nil }}),
 	}
 }
 

@@ -12,6 +12,7 @@ type Batch struct {
 	Agents   []Agent
 	Turns    []Turn
 	Bills    []Bill
+	Calls    []Call
 	Actions  []Action
 	Messages []Message
 	Markers  []Marker
@@ -28,7 +29,9 @@ var batches = sync.Pool{New: func() any { return new(Batch) }}
 func NewBatch() *Batch { return batches.Get().(*Batch) }
 
 // Len returns roughly how many rows b makes.
-func (b *Batch) Len() int { return len(b.Turns) + len(b.Actions) + len(b.Messages) + len(b.Skips) }
+func (b *Batch) Len() int {
+	return len(b.Turns) + len(b.Calls) + len(b.Actions) + len(b.Messages) + len(b.Skips)
+}
 
 // Release lets b's memory be used again. Only its cursor stays valid.
 func (b *Batch) Release() {

@@ -25,10 +25,13 @@ type Record struct {
 	Action  *event.Action  `json:",omitempty"` // with its result
 	Output  string         `json:",omitempty"` // of Action
 	Markers []event.Marker `json:",omitempty"`
+	Calls   []event.Call   `json:",omitempty"`
 }
 
 // IsEmpty reports whether r has no events.
-func (r Record) IsEmpty() bool { return r.Turn == nil && r.Action == nil && len(r.Markers) == 0 }
+func (r Record) IsEmpty() bool {
+	return r.Turn == nil && r.Action == nil && len(r.Markers)+len(r.Calls) == 0
+}
 
 // scrubbed returns a copy of r whose text is short and free of secrets.
 func (r Record) scrubbed() Record {
@@ -46,6 +49,13 @@ func (r Record) scrubbed() Record {
 	r.Markers = slices.Clone(r.Markers)
 	for i, m := range r.Markers {
 		r.Markers[i].Label, r.Markers[i].Detail = scrub.Excerpt(m.Label, maxLabelBytes), scrub.Excerpt(m.Detail, maxLabelBytes)
+	}
+	r.Calls = slices.Clone(r.Calls)
+	for i := range r.Calls {
+		c := &r.Calls[i]
+		for _, label := range []*string{&c.Session, &c.Agent, &c.Folder, &c.ResponseID, &c.RequestID, &c.Model, &c.BilledAs, &c.Tier, &c.Region, &c.Error} {
+			*label = scrub.Excerpt(*label, maxLabelBytes)
+		}
 	}
 	return r
 }
@@ -79,6 +89,10 @@ func (*decoder) Decode(line *fastjson.Value, out *ingest.Recorder) error {
 	for _, marker := range r.Markers {
 		place(&marker.Origin, out)
 		out.Marker(marker)
+	}
+	for _, call := range r.Calls {
+		place(&call.Origin, out)
+		out.Proxied(call)
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ with yields as (
     union select source_id, 'work' from action_rows
     union select source_id, if(role = 'reply', 'work', 'other') from message_rows
     union select source_id, 'other' from bill_rows
+    union select source_id, 'other' from call_rows
     union select source_id, 'other' from marker_rows
     union select source_id, 'other' from agent_rows
     union select source_id, 'other' from session_rows

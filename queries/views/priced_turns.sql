@@ -5,6 +5,8 @@
 -- With the switch with_parts, it also splits the cost into parts, none negative, that
 -- add up to it. They are 0 where the cost is the tool's own figure, which has no parts.
 --
+-- The switches from_proxy and from_logs keep to what one of the two saw.
+--
 -- Each use of an alias within its own select is slow to plan, hence the two steps.
 with rated as (
     select
@@ -23,7 +25,10 @@ with rated as (
         end / 1e6 as scale
     from turn_rows
     join rates using (tariff_id)
-    where counts and occurred_at >= valid_from and occurred_at < valid_until
+    where occurred_at >= valid_from and occurred_at < valid_until and
+        {{if .from_proxy}}seen_by = 'proxy' and purpose <> 'side'
+        {{else if .from_logs}}coalesce(seen_by = 'logs', counts)
+        {{else}}counts{{end}}
 )
 
 select

@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"observer/reports"
@@ -27,9 +26,6 @@ func (r *request) costSummary(ctx context.Context, in struct {
 	GroupBy string `json:"group_by,omitempty"`
 	Source  string `json:"source,omitempty"`
 }) (out costSummary, err error) {
-	if in.Source == "proxy" {
-		return out, errors.New(`there are no proxy rows: all usage comes from the tools' logs, so use source "auto"`)
-	}
 	if in.GroupBy == "project" && in.Root == "" {
 		in.Root = allProjects
 	}
@@ -37,6 +33,7 @@ func (r *request) costSummary(ctx context.Context, in struct {
 	if err != nil {
 		return out, err
 	}
+	selection.Source = in.Source
 	cost, err := r.source.Cost(ctx, selection, []string{strings.Replace(in.GroupBy, "none", "model", 1)})
 	if err != nil {
 		return out, err

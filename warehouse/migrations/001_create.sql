@@ -106,7 +106,42 @@ create table turn_rows (
     reasoning_tokens bigint using compression bitpacking,
     web_searches bigint using compression rle,
     is_refusal boolean,
-    logged_usd double using compression rle -- 0 where the tool gives no cost
+    logged_usd double using compression rle, -- 0 where the tool gives no cost
+
+    -- Both are null unless the proxy had a part; see sql/pairings.sql.
+    seen_by enum ('proxy', 'logs'), -- the row is made from calls, or is what the logs alone say of one
+    call_key ubigint using compression rle
+);
+
+-- A row per request that the proxy saw, and per part of one that is billed apart.
+-- Reports of spend read the turns that sql/pair.sql makes of them. Quality is 1
+-- if the counts are final.
+create table call_rows (
+    load integer, source_id ubigint, pass integer, key ubigint, counts boolean,
+    quality bigint, distance utinyint, scope_id ubigint, occurred_at timestamp, position bigint,
+
+    response_id varchar,
+    tariff_id ubigint, -- null if it was not billed
+    purpose enum ('conversation', 'compaction', 'advisor', 'helper', 'side'),
+    input_tokens bigint,
+    cache_read_tokens bigint,
+    cache_write_5m_tokens bigint,
+    cache_write_1h_tokens bigint,
+    output_tokens bigint,
+    reasoning_tokens bigint,
+    web_searches bigint,
+    is_refusal boolean,
+
+    model varchar,
+    api varchar,
+    request_id varchar,
+    http_status integer,
+    outcome varchar, -- null for a part
+    error varchar,
+    latency_us bigint,
+    first_token_us bigint,
+    saved_bytes bigint,
+    saved_new_bytes bigint
 );
 
 -- A row per model in each reading of a session's running total.

@@ -1,5 +1,7 @@
 -- Derives the side calls of $sessions: one turn row per model and interval between
 -- two readings of the bill, holding what the bill grew by beyond the counted calls.
+-- $seen_by is empty, or 'proxy' once there are calls of the proxy's among those, or
+-- 'logs' for what the side calls would be without them.
 insert into turn_rows by name
 with lines as materialized (
     select bill_rows.*, session_id, model
@@ -57,8 +59,9 @@ calls as materialized (
     join scopes using (session_id)
     join turn_rows on turn_rows.scope_id = scopes.id
     join tariffs on tariffs.id = tariff_id
-    where counts and if(
-        agent_id is null,
+    -- A call that only the proxy saw can come after the main thread's last record, as an agent's can.
+    where purpose <> 'side' and if($seen_by = 'logs', coalesce(seen_by = 'logs', counts), counts) and if(
+        agent_id is null and key is distinct from call_key,
         turn_rows.occurred_at > main_from and turn_rows.occurred_at <= main_to,
         turn_rows.occurred_at > agents_from and turn_rows.occurred_at <= agents_to
     )
@@ -98,7 +101,8 @@ remainders as (
 )
 
 select
-    key, $load as load, source_id, pass, true as counts, 0 as quality, distance, scope_id, occurred_at, position,
+    key, $load as load, source_id, pass, $seen_by <> 'logs' as counts, nullif($seen_by, '') as seen_by,
+    0 as quality, distance, scope_id, occurred_at, position,
     tariff_id, 'side' as purpose, false as is_refusal, 0 as logged_usd,
     side.input_tokens, side.cache_read_tokens, side.output_tokens, side.web_searches,
     written - least(written, side.cache_write_1h_tokens) as cache_write_5m_tokens,
