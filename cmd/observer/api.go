@@ -50,7 +50,7 @@ func routes() []route {
 var parameters = []string{
 	"days", "since", "until", "timezone", "project", "tool", "model", "session",
 	"group_by", "by", "sort", "limit", "offset", "cause", "item", "tree", "in",
-	"kind", "status", "failed", "target", "text", "id", "call", "excerpts", "min_failures", "warn_at",
+	"kind", "status", "failed", "target", "text", "id", "call", "excerpts", "min_failures", "warn_at", "source",
 	"show", "agent", "at", "weekday", "hour", "finding",
 }
 

@@ -254,7 +254,7 @@ func TestServeFoldsAWorktreeIntoItsProject(t *testing.T) {
 
 func TestServeRefusesBadArguments(t *testing.T) {
 	c := newWorkshop(t).serve()
-	c.expect("get_cost_summary", object{"source": "proxy"}, "error~no proxy rows")
+	c.expect("get_cost_summary", object{"source": "guess"}, "error~source")
 	c.expect("get_cost_summary", object{"days": "many"}, "error~days")
 	c.expect("get_file_history", nil, "error~file_path")
 	c.expect("get_failure_context", object{"command": " "}, "error~command")
