@@ -46,6 +46,9 @@ func (l *load) add(b *event.Batch) {
 	for _, m := range b.Markers {
 		l.marker(m)
 	}
+	for _, s := range b.Savings {
+		l.event("saving_rows", s.Origin, hash(s.ID), 0, text(s.OutputID), s.OriginalBytes, s.SentBytes)
+	}
 	for _, s := range b.Sessions {
 		key := hash(s.Session, s.Title, s.Version, s.ForkedFrom)
 		l.event("session_rows", s.Origin, key, 0,
@@ -86,7 +89,8 @@ func (l *load) call(c *event.Call) {
 		text(c.ResponseID), tariffID, string(cmp.Or(c.Purpose, "conversation")),
 		c.Input, c.CacheRead, c.CacheWrite5m, c.CacheWrite1h, c.Output, c.Reasoning, c.WebSearches, c.Refused,
 		text(c.Model), text(c.API), text(c.RequestID), nonZero(int32(c.Status)), text(c.Outcome), text(c.Error),
-		c.Latency.Microseconds(), nonZero(c.FirstToken.Microseconds()), c.Saved.Bytes, c.Saved.NewBytes)
+		c.Latency.Microseconds(), nonZero(c.FirstToken.Microseconds()),
+		c.Saved.Bytes, c.Saved.NewBytes, c.Saved.NewResults, c.Saved.NewOriginalBytes)
 }
 
 func (l *load) tariffOf(t *event.Turn) driver.Value {

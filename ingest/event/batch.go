@@ -16,6 +16,7 @@ type Batch struct {
 	Actions  []Action
 	Messages []Message
 	Markers  []Marker
+	Savings  []Saving
 	Texts    []Text
 	Skips    []Skip
 

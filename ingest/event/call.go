@@ -52,4 +52,7 @@ func (c *Call) IsBilled() bool { return c.Total() > 0 || c.NotRecorded }
 type Saved struct {
 	Bytes    int64
 	NewBytes int64 // the part of Bytes that no earlier request had
+
+	// The tool results that NewBytes came out of, and their size before.
+	NewResults, NewOriginalBytes int64
 }

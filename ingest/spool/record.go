@@ -26,11 +26,12 @@ type Record struct {
 	Output  string         `json:",omitempty"` // of Action
 	Markers []event.Marker `json:",omitempty"`
 	Calls   []event.Call   `json:",omitempty"`
+	Saving  *event.Saving  `json:",omitempty"`
 }
 
 // IsEmpty reports whether r has no events.
 func (r Record) IsEmpty() bool {
-	return r.Turn == nil && r.Action == nil && len(r.Markers)+len(r.Calls) == 0
+	return r.Turn == nil && r.Action == nil && r.Saving == nil && len(r.Markers)+len(r.Calls) == 0
 }
 
 // scrubbed returns a copy of r whose text is short and free of secrets.
@@ -89,6 +90,10 @@ func (*decoder) Decode(line *fastjson.Value, out *ingest.Recorder) error {
 	for _, marker := range r.Markers {
 		place(&marker.Origin, out)
 		out.Marker(marker)
+	}
+	if r.Saving != nil {
+		place(&r.Saving.Origin, out)
+		out.Saving(*r.Saving)
 	}
 	for _, call := range r.Calls {
 		place(&call.Origin, out)

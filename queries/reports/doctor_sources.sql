@@ -6,6 +6,7 @@ with yields as (
     union select source_id, 'other' from bill_rows
     union select source_id, 'other' from call_rows
     union select source_id, 'other' from marker_rows
+    union select source_id, 'other' from saving_rows
     union select source_id, 'other' from agent_rows
     union select source_id, 'other' from session_rows
 )

@@ -141,7 +141,9 @@ create table call_rows (
     latency_us bigint,
     first_token_us bigint,
     saved_bytes bigint,
-    saved_new_bytes bigint
+    saved_new_bytes bigint,
+    saved_new_results bigint,
+    saved_new_original_bytes bigint
 );
 
 -- A row per model in each reading of a session's running total.
@@ -218,6 +220,16 @@ create table marker_rows (
     used_percent double,
     window_minutes bigint,
     resets_at timestamp
+);
+
+-- A row per output that `observer run` shortened.
+create table saving_rows (
+    load integer, source_id ubigint, pass integer, key ubigint, counts boolean,
+    quality bigint, distance utinyint, scope_id ubigint, occurred_at timestamp, position bigint,
+
+    output_id varchar,
+    original_bytes bigint,
+    sent_bytes bigint
 );
 
 -- Facts about sessions and subagents come piecemeal; a null is "not said here".
