@@ -1,0 +1,182 @@
+package compress
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// TestMain makes the property tests repeatable; -rapid.seed=0 explores instead.
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // fails only for a flag that does not exist
+	m.Run()
+}
+
+func drawSettings(t *rapid.T) Settings {
+	if rapid.Bool().Draw(t, "usual") {
+		return on
+	}
+	return Settings{
+		Enabled:  rapid.Bool().Draw(t, "enabled"),
+		Kinds:    rapid.SliceOf(rapid.SampledFrom(on.Kinds)).Draw(t, "kinds"),
+		MaxShare: rapid.Float64Range(0, 1).Draw(t, "share"),
+	}
+}
+
+// A client is a conversation, with what the provider has seen of it.
+type client struct {
+	conversation
+	beganOn bool
+	prefix  []byte // the last request that was sent on, up to the end of its messages
+}
+
+// TestEarlierMessagesNeverChange runs conversations side by side through retries,
+// restarts, other settings and a moved program.
+func TestEarlierMessagesNeverChange(t *testing.T) {
+	outputs := []string{"ok", logOf(200), logOf(300) + "FAIL\n", jsonOf(120), proseOf(200)}
+	shortenings, root := 0, t.TempDir()
+	rapid.Check(t, func(t *rapid.T) {
+		home, _ := os.MkdirTemp(root, "")
+		compressor := New(home, drawSettings(t))
+		clients := make([]client, 2)
+		for i := range clients {
+			clients[i].api, clients[i].session = rapid.SampledFrom(apis).Draw(t, "api"), fmt.Sprint("session ", i)
+			clients[i].say(fmt.Sprint("Do task ", i))
+		}
+		idFormat := rapid.SampledFrom([]string{"call_%.0s%d", "toolu_%20s_%d"}).Draw(t, "ids")
+
+		send := func(c *client) {
+			if len(c.items) == 1 && compressor.settings.Enabled {
+				c.beganOn = true
+			}
+			body, saved := compressor.Rewrite(c.body())
+			shortenings += int(saved.NewResults)
+			if !bytes.HasPrefix(body, c.prefix) {
+				t.Fatalf("earlier messages changed:\n%s\n%s", c.prefix, body)
+			}
+			if !c.beganOn && !bytes.Equal(body, c.body()) {
+				t.Fatal("a conversation that began uncompressed was changed")
+			}
+			if err := checkOnlyResultsDiffer(c.body(), body); err != nil {
+				t.Fatal(err)
+			}
+			c.prefix = bytes.TrimSuffix(body, []byte(bodyEnd))
+		}
+		for step := range rapid.IntRange(4, 14).Draw(t, "steps") {
+			c := &clients[rapid.IntRange(0, 1).Draw(t, "client")]
+			switch action := rapid.SampledFrom([]string{"use", "use", "restart", "answer", "interrupt", "retry"}).Draw(t, "action"); {
+			case c.prefix == nil: // it has yet to begin
+			case action == "use":
+				uses := make([]use, rapid.IntRange(1, 2).Draw(t, "calls"))
+				for i := range uses {
+					tool := rapid.SampledFrom([]string{"Bash", "query", "Read"}).Draw(t, "tool")
+					uses[i] = use{fmt.Sprintf(idFormat, fmt.Sprint(step), i), tool, `{"command":"make"}`, rapid.SampledFrom(outputs).Draw(t, "output")}
+				}
+				c.use(uses...)
+			case action == "restart":
+				compressor = New(home, drawSettings(t))
+				compressor.command += fmt.Sprint(step)
+			case action == "answer":
+				c.answer()
+				c.say("What of n77, and of " + outputs[1])
+			case action == "interrupt" && len(c.items) > 1:
+				c.say("Stop, and look at n120.")
+			}
+			send(c)
+		}
+	})
+	if shortenings < 20 {
+		t.Errorf("only %d results were shortened, which shows little", shortenings)
+	}
+}
+
+// checkOnlyResultsDiffer fails unless the bodies are the same bytes but for strings
+// that are results in one and have a note in the other.
+func checkOnlyResultsDiffer(original, rewritten []byte) error {
+	if bytes.Equal(original, rewritten) {
+		return nil
+	}
+	r, ok := parseRequest(original)
+	if !ok || !json.Valid(rewritten) {
+		return fmt.Errorf("%q became %q", original, rewritten)
+	}
+	rest, copied := rewritten, 0
+	for _, result := range r.results {
+		var was, now string
+		if rest, ok = bytes.CutPrefix(rest, original[copied:result.start]); !ok {
+			return fmt.Errorf("bytes before %d changed", result.start)
+		}
+		decoder := json.NewDecoder(bytes.NewReader(rest))
+		if json.Unmarshal(original[result.start:result.end], &was) != nil || decoder.Decode(&now) != nil {
+			return fmt.Errorf("no string at %d", result.start)
+		}
+		if now != was && (len(now) >= len(was) || !strings.Contains(now, "[observer shortened")) {
+			return fmt.Errorf("%q became %q", was, now)
+		}
+		rest, copied = rest[decoder.InputOffset():], result.end
+	}
+	if !bytes.Equal(rest, original[copied:]) {
+		return fmt.Errorf("bytes after %d changed", copied)
+	}
+	return nil
+}
+
+func TestNoLineOfTroubleIsLostAndGapsAreNumberedRightly(t *testing.T) {
+	formats := []string{logLine, logLine, "  step %d\n", "GET /a/%d 200\r\n", "error: row %d\n", "WARN disk %d\n"}
+	rapid.Check(t, func(t *rapid.T) {
+		var text string
+		for range rapid.IntRange(1, 8).Draw(t, "runs") {
+			text += numbered(rapid.SampledFrom(formats).Draw(t, "format"), 1, rapid.IntRange(1, 90).Draw(t, "lines"))
+		}
+		short, ok := shorten(text, nil).apply(text)
+		if !ok {
+			return
+		}
+		lines, restored := slices.Collect(strings.Lines(text)), ""
+		for line := range strings.Lines(short) {
+			var first, last int
+			if n, _ := fmt.Sscanf(line, "[lines %d-%d left out]", &first, &last); n == 2 {
+				if line = strings.Join(lines[first-1:last], ""); strings.Contains(line, "error") || strings.Contains(line, "WARN") {
+					t.Fatalf("left out %q", line)
+				}
+			}
+			restored += line
+		}
+		if restored != text {
+			t.Fatalf("the gaps do not fill in:\n%s", short)
+		}
+	})
+}
+
+// FuzzRewrite takes its input as a body, and repeated as a result.
+func FuzzRewrite(f *testing.F) {
+	c := New(f.TempDir(), on)
+	for _, api := range apis {
+		f.Add(begun(c, api, logOf(100)).body())
+	}
+	f.Add([]byte(`{"id":1,"tags":["a",{"b":null}]},`))
+	f.Add([]byte("copied 1 \xff\n"))
+	f.Fuzz(func(t *testing.T, input []byte) {
+		repeated := strings.Repeat(string(input), 2*minBytes/(len(input)+1)+1)
+		list := "[" + repeated + "0]"
+		if short, ok := shorten(list, nil).apply(list); ok && json.Valid([]byte(list)) && !json.Valid([]byte(short)) {
+			t.Fatalf("JSON became %s", short)
+		}
+		for _, body := range [][]byte{input, begun(c, anthropic, repeated).body(), begun(c, chat, list).body()} {
+			first, _ := c.Rewrite(body)
+			if err := checkOnlyResultsDiffer(body, first); err != nil {
+				t.Fatal(err)
+			}
+			if again, _ := c.Rewrite(body); !bytes.Equal(first, again) {
+				t.Fatal("the same request was rewritten in two ways")
+			}
+		}
+	})
+}
