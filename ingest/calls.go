@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -38,6 +39,11 @@ const (
 // Call records a tool call. Its result may follow, in this scan or a later one.
 // A relative file target is resolved against the working folder.
 func (r *Recorder) Call(action event.Action, options ...CallOption) {
+	r.CallWith(nil, action, options...)
+}
+
+// CallWith is Call for a log that has the call's arguments, which a [Transcript] shows.
+func (r *Recorder) CallWith(arguments *fastjson.Value, action event.Action, options ...CallOption) {
 	if action.Kind.OnFile() {
 		action.Target = JoinPath(action.Folder, action.Target)
 	}
@@ -49,6 +55,9 @@ func (r *Recorder) Call(action event.Action, options ...CallOption) {
 	action.Target, action.Detail = scrub.Excerpt(action.Target, maxTargetBytes), scrub.Excerpt(action.Detail, maxTargetBytes)
 	for i, target := range action.MoreTargets {
 		action.MoreTargets[i] = scrub.Excerpt(JoinPath(action.Folder, target), maxTargetBytes)
+	}
+	if r.narrator != nil {
+		r.narrator.tellCall(&action, arguments)
 	}
 	if len(r.Calls) == maxOpenCalls {
 		r.close(0)
@@ -78,6 +87,11 @@ func (r *Recorder) pending(callID []byte) int {
 // the model was given. A result with no duration gets the time since the call.
 func (r *Recorder) Finish(callID []byte, at time.Time, result event.Result, output []byte) {
 	if i := r.pending(callID); i >= 0 {
+		if r.narrator != nil {
+			call := &r.Calls[i].Action
+			result.Duration = cmp.Or(result.Duration, max(0, at.Sub(call.At)))
+			r.narrator.tellResult(call, r.Origin(call.Scope, at), result, output)
+		}
 		r.finish(i, at, result, r.excerpt(output))
 	}
 }
@@ -88,6 +102,10 @@ const minMemoBytes = 2048
 // FinishContent is Finish for an output that is still the JSON that [Text] takes.
 // It is faster, as long as nothing has read that JSON yet.
 func (r *Recorder) FinishContent(callID []byte, at time.Time, result event.Result, content *fastjson.Value) {
+	if r.narrator != nil {
+		r.Finish(callID, at, result, Text(content))
+		return
+	}
 	i := r.pending(callID)
 	if i < 0 {
 		return
@@ -116,6 +134,14 @@ func (r *Recorder) finish(i int, at time.Time, result event.Result, output event
 	if !call.NeedsTurn {
 		r.close(i)
 	}
+}
+
+// Discount is Withdraw for a call that succeeded. Only a [Transcript] shows its output.
+func (r *Recorder) Discount(callID []byte, at time.Time, output []byte) {
+	if call := r.Pending(callID); call != nil && r.narrator != nil {
+		r.narrator.tellResult(call, r.Origin(call.Scope, at), Ended(false), output)
+	}
+	r.Withdraw(callID)
 }
 
 // Withdraw forgets a pending [Tentative] call.

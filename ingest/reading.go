@@ -30,6 +30,7 @@ func newReading(s *scan, j job, b *buffers) *reading {
 		tool:         j.tool,
 		batch:        event.NewBatch(),
 		texts:        &s.texts,
+		narrator:     s.narrator,
 		projects:     s.projects,
 		excerptBytes: s.ExcerptBytes,
 		memory:       memory{Clock: time.Unix(0, j.stamp.Modified).UTC()},

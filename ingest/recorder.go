@@ -33,6 +33,7 @@ type Recorder struct {
 	texts        *textSet
 	projects     *projects
 	excerptBytes int
+	narrator     *narrator // nil in a scan
 
 	position int64  // of the record being decoded
 	line     int64  // its number
@@ -91,13 +92,16 @@ func (r *Recorder) Origin(scope event.Scope, at time.Time) event.Origin {
 
 // Repository records that the log gives remote as the URL of folder's repository.
 func (r *Recorder) Repository(folder, remote string) {
-	r.folder = folder
-	r.batch.Folders = append(r.batch.Folders, r.projects.locate(folder, remote)...)
+	if r.folder = folder; r.narrator == nil {
+		r.batch.Folders = append(r.batch.Folders, r.projects.locate(folder, remote)...)
+	}
 }
 
 // Worktree records that the log says folder is a worktree made from the checkout at main.
 func (r *Recorder) Worktree(folder, main string) {
-	r.batch.Folders = append(r.batch.Folders, r.projects.link(folder, main)...)
+	if r.narrator == nil {
+		r.batch.Folders = append(r.batch.Folders, r.projects.link(folder, main)...)
+	}
 }
 
 // Turn records a call to a model, unless its counts are all zero. A turn may be
@@ -152,6 +156,9 @@ func (r *Recorder) Agent(agent event.Agent) {
 
 // Marker records a compaction, an API error or a rate limit.
 func (r *Recorder) Marker(marker event.Marker) {
+	if r.narrator != nil {
+		r.narrator.tellMarker(marker)
+	}
 	marker.Label, marker.Detail = scrub.Excerpt(marker.Label, maxLabelBytes), scrub.Excerpt(marker.Detail, maxLabelBytes)
 	r.batch.Markers = append(r.batch.Markers, marker)
 }
@@ -159,6 +166,10 @@ func (r *Recorder) Marker(marker event.Marker) {
 // Message records a message with its text, unless that is empty.
 func (r *Recorder) Message(message event.Message, text []byte) {
 	if len(text) == 0 {
+		return
+	}
+	if r.narrator != nil {
+		r.Aside(event.StepKind(message.Role), message.Origin, message.ID, text)
 		return
 	}
 	if message.Role == event.Context {

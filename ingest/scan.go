@@ -47,6 +47,8 @@ type Scanner struct {
 	// Progress, if set, is told how many of the bytes to read have been read.
 	// Calls do not overlap.
 	Progress func(done, total int64)
+
+	narrator *narrator // see Transcript
 }
 
 // A Summary is what a scan found.

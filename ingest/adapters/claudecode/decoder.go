@@ -64,6 +64,10 @@ func (d *decoder) Decode(line *fastjson.Value, out *ingest.Recorder) error {
 		d.system(record, d.enter(record, at, out), out)
 	case "attachment":
 		d.attachment(record, d.enter(record, at, out), out)
+	case "queue-operation":
+		if out.Narrating() {
+			d.queued(record, at, out)
+		}
 	case "cost-state":
 		d.costState(record, d.sessionOrigin(record, at, out), out)
 	case "ai-title", "custom-title":
@@ -151,7 +155,7 @@ func (d *decoder) user(record *record, at time.Time, out *ingest.Recorder) {
 	answered := false
 	for _, block := range content.GetArray() {
 		if string(block.GetStringBytes("type")) == "tool_result" {
-			finishCall(record, block, d.enter(record, at, out), out)
+			d.finishCall(record, block, d.enter(record, at, out), out)
 			answered = true
 		}
 	}
@@ -166,6 +170,7 @@ func (d *decoder) user(record *record, at time.Time, out *ingest.Recorder) {
 	}
 	origin := d.enter(record, at, out)
 	out.Message(event.Message{Origin: origin, ID: d.recordID(origin), Role: role}, text)
+	d.taskOutput(text, origin, out)
 }
 
 // injected reports whether a user record's text was written by Claude Code itself.
@@ -212,6 +217,8 @@ func (d *decoder) attachment(record *record, origin event.Origin, out *ingest.Re
 	case "queued_command": // typed while the model was working
 		if text := ingest.Text(attachment.Get("prompt")); !injected(text) {
 			out.Message(event.Message{Origin: origin, ID: d.recordID(origin), Role: event.Prompt}, text)
+		} else {
+			d.taskOutput(text, origin, out)
 		}
 	}
 }

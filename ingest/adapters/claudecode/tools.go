@@ -22,7 +22,7 @@ func startCall(block *fastjson.Value, turnID string, origin event.Origin, out *i
 		InputHash: ingest.Hash(input),
 	}
 	action.Operation = operation(action.Name, input)
-	out.Call(action)
+	out.CallWith(input, action)
 }
 
 func operation(name string, input *fastjson.Value) event.Operation {
@@ -50,7 +50,7 @@ func operation(name string, input *fastjson.Value) event.Operation {
 }
 
 // finishCall decodes a tool_result block of a user record.
-func finishCall(record *record, block *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
+func (d *decoder) finishCall(record *record, block *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
 	callID := block.GetStringBytes("tool_use_id")
 	call := out.Pending(callID)
 	if call == nil {
@@ -72,6 +72,12 @@ func finishCall(record *record, block *fastjson.Value, origin event.Origin, out 
 	default:
 		if details := record.Get("toolUseResult"); !details.Exists("backgroundTaskId") && !details.Exists("returnCodeInterpretation") {
 			result = ingest.Exited(0)
+		}
+	}
+	if out.Narrating() {
+		if whole := d.savedOutput(ingest.Text(content)); whole != nil {
+			out.Finish(callID, origin.At, result, whole)
+			return
 		}
 	}
 	out.FinishContent(callID, origin.At, result, content)

@@ -41,6 +41,10 @@ func (d *decoder) assistant(record *record, origin event.Origin, out *ingest.Rec
 		switch string(block.GetStringBytes("type")) {
 		case "text":
 			out.Message(reply, block.GetStringBytes("text"))
+		case "thinking", "redacted_thinking":
+			if out.Narrating() {
+				out.Reasoning(origin, d.recordID(origin))
+			}
 		case "tool_use":
 			startCall(block, d.Turn.ID, origin, out)
 		}

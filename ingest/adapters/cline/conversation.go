@@ -85,6 +85,10 @@ func (c *conversation) decodeReply(blocks []*fastjson.Value) {
 	hasXML := c.hasXML && !slices.ContainsFunc(blocks, isBlock("tool_use"))
 	for _, block := range blocks {
 		switch string(block.GetStringBytes("type")) {
+		case "thinking", "redacted_thinking", "reasoning":
+			if !c.isTextShown {
+				c.out.Reasoning(c.origin, c.id)
+			}
 		case "tool_use":
 			input := block.Get("input")
 			c.start(call{id: ingest.String(block, "id"), name: ingest.String(block, "name")}, arguments{json: input}, ingest.Hash(input))
@@ -116,7 +120,7 @@ func (c *conversation) start(started call, args arguments, inputHash uint64) {
 		if op.Kind == event.Spawn {
 			c.spawns = append(c.spawns, action)
 		}
-		c.out.Call(action)
+		c.out.CallWith(args.json, action)
 	}
 	started.parts = len(ops)
 	c.open = append(c.open, started)

@@ -87,6 +87,8 @@ func (d *rowDecoder) decodeRow(isFirst bool) {
 	switch string(kind) {
 	case "user_feedback":
 		d.out.Message(event.Message{Origin: d.origin, ID: d.rowID, Role: event.Prompt}, d.text())
+	case "reasoning":
+		d.out.Reasoning(d.origin, d.rowID)
 	case "text", "completion_result":
 		d.reply(d.text())
 	case "followup", "plan_mode_respond":

@@ -129,6 +129,10 @@ func (d *decoder) own(kind []byte, payload *fastjson.Value, origin event.Origin,
 			role = event.Prompt
 		}
 		out.Message(event.Message{Origin: origin, ID: d.momentID(origin), Role: role}, text)
+	case "reasoning":
+		if out.Narrating() {
+			out.Reasoning(origin, d.momentID(origin)+ingest.String(payload, "id"))
+		}
 	case "thread_name_updated":
 		if origin.Agent == "" {
 			out.Session(event.Session{Origin: origin, Title: ingest.String(payload, "thread_name")})

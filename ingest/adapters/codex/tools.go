@@ -38,13 +38,13 @@ func (d *decoder) startCall(item *fastjson.Value, origin event.Origin, out *inge
 	action.Operation = d.operation(name, input)
 	if name == scriptTool {
 		d.Tools.IdleScripts, d.Tools.ScriptTurn = append(d.Tools.IdleScripts, action.CallID), d.Tools.OpenTurn
-		d.call(action, out, ingest.Tentative)
+		d.call(action, input, out, ingest.Tentative)
 	} else {
-		d.call(action, out)
+		d.call(action, input, out)
 	}
 }
 
-func (d *decoder) call(action event.Action, out *ingest.Recorder, options ...ingest.CallOption) {
+func (d *decoder) call(action event.Action, input *fastjson.Value, out *ingest.Recorder, options ...ingest.CallOption) {
 	action.ID = d.momentID(action.Origin) + action.CallID
 	if action.CallID == "" { // as in 0.63's web searches, which can be alike and share a moment
 		d.Tools.Unnamed++
@@ -53,7 +53,7 @@ func (d *decoder) call(action event.Action, out *ingest.Recorder, options ...ing
 	if action.TurnID == "" {
 		options = append(options, ingest.BeforeTurn)
 	}
-	out.Call(action, options...)
+	out.CallWith(input, action, options...)
 }
 
 func (d *decoder) operation(name string, input *fastjson.Value) event.Operation {
@@ -116,7 +116,7 @@ func (d *decoder) finishCall(item *fastjson.Value, origin event.Origin, out *ing
 		if i := slices.Index(d.Tools.IdleScripts, call.CallID); i >= 0 {
 			d.Tools.IdleScripts = slices.Delete(d.Tools.IdleScripts, i, i+1)
 		} else if result.Status == event.Succeeded {
-			out.Withdraw(callID)
+			out.Discount(callID, origin.At, output)
 			return
 		}
 	case call.Kind == event.Spawn:
@@ -146,7 +146,7 @@ func (d *decoder) webSearch(item *fastjson.Value, origin event.Origin, out *inge
 	request := item.Get("action")
 	action := event.Action{Origin: origin, CallID: ingest.String(item, "id"), TurnID: d.Tools.OpenTurn, Name: "web_search", InputHash: ingest.Hash(request)}
 	action.Operation = webOperation(request)
-	d.call(action, out)
+	d.call(action, request, out)
 	out.Finish([]byte(action.CallID), origin.At, ingest.Ended(ingest.String(item, "status") == "failed"), nil)
 
 	switch {
@@ -207,7 +207,7 @@ func (d *decoder) item(payload *fastjson.Value, origin event.Origin, out *ingest
 	}
 	d.Tools.IdleScripts = nil
 	result.Duration = time.Duration(max(0, payload.GetInt64("completed_at_ms")-payload.GetInt64("started_at_ms"))) * time.Millisecond
-	d.call(action, out)
+	d.call(action, cmp.Or(item.Get("arguments"), item.Get("changes")), out)
 	out.Finish([]byte(id), origin.At, result, output)
 }
 

@@ -205,12 +205,16 @@ func (r *request) recordShownCall(id string, origin event.Origin, part *fastjson
 
 func (r *request) recordRound(id string, round *fastjson.Value, shown map[string]*fastjson.Value) {
 	r.out.UnixMilli(round.GetInt64("timestamp"))
-	r.out.Message(event.Message{Origin: r.next(), ID: id, TurnID: r.id, Role: event.Reply}, round.GetStringBytes("response"))
+	origin := r.next()
+	if round.Exists("thinking", "text") || ingest.Count(round, "thinking", "tokens") > 0 {
+		r.out.Reasoning(origin, id)
+	}
+	r.out.Message(event.Message{Origin: origin, ID: id, TurnID: r.id, Role: event.Reply}, round.GetStringBytes("response"))
 	for i, call := range round.GetArray("toolCalls") {
 		callID := ingest.String(call, "id")
 		action := newAction(r.next(), ingest.String(call, "name"), r.embedded.arguments(call.GetStringBytes("arguments")))
 		action.ID, action.CallID, action.TurnID = id+" "+strconv.Itoa(i), bareCallID(callID), r.id
-		r.out.Call(action)
+		r.out.CallWith(call.Get("arguments"), action)
 
 		result, part := r.metadata.Get("toolCallResults", callID), shown[action.CallID]
 		if result != nil || part.GetBool("isComplete") {

@@ -75,7 +75,7 @@ func (d *debugDecoder) Decode(record *fastjson.Value, out *ingest.Recorder) erro
 	case kind == "tool_call":
 		action := newAction(origin, ingest.String(record, "name"), d.embedded.arguments(attrs.GetStringBytes("args")))
 		action.ID, action.CallID, action.TurnID = id, spanID, d.LastTurn
-		out.Call(action)
+		out.CallWith(attrs.Get("args"), action)
 		end := origin.At.Add(time.Duration(ingest.Count(record, "dur")) * time.Millisecond)
 		out.Finish([]byte(spanID), end, ingest.Ended(failed), d.embedded.result(cmp.Or(attrs.Get("error"), attrs.Get("result")).GetStringBytes()))
 	}

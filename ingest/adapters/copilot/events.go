@@ -185,6 +185,9 @@ func (d *eventDecoder) reply(e entry, out *ingest.Recorder) {
 		d.LastTurn[e.Agent] = turn.ID
 		out.Turn(turn)
 	}
+	if ingest.Has(e.data, "reasoningText") || ingest.Has(e.data, "reasoningOpaque") {
+		out.Reasoning(e.Origin, e.id)
+	}
 	out.Message(event.Message{Origin: e.Origin, ID: e.id, TurnID: d.LastTurn[e.Agent], Role: event.Reply}, e.data.GetStringBytes("content"))
 }
 
@@ -194,7 +197,7 @@ func (d *eventDecoder) startCall(e entry, out *ingest.Recorder) {
 	if server := e.text("mcpServerName"); server != "" {
 		action.Operation = event.Operation{Kind: event.MCP, Target: server + "/" + e.text("mcpToolName")}
 	}
-	out.Call(action)
+	out.CallWith(e.data.Get("arguments"), action)
 }
 
 // exitNotice ends a command's output, and is all that older versions say of its exit code.

@@ -100,9 +100,10 @@ func (d *traceDecoder) record(s *span, origin event.Origin, out *ingest.Recorder
 	case s.operation == "invoke_agent": // its counts repeat those of its calls
 		out.Message(event.Message{Origin: origin, ID: id, Role: event.Prompt}, s.request)
 	case s.callID != "": // the rest are the editor's own use of its tools
-		action := newAction(origin, s.tool, d.embedded.arguments(s.request))
+		arguments := d.embedded.arguments(s.request)
+		action := newAction(origin, s.tool, arguments)
 		action.ID, action.CallID, action.TurnID = id, bareCallID(s.callID), d.lastTurn[origin.Scope]
-		out.Call(action)
+		out.CallWith(arguments, action)
 		out.Finish([]byte(action.CallID), time.UnixMilli(s.end), ingest.Ended(s.failed), d.embedded.result(s.response))
 	}
 }

@@ -17,6 +17,7 @@ type bubble struct {
 	id        string
 	at        time.Time // zero before late 2025
 	isPrompt  bool
+	isThought bool
 	text      []byte
 	requestID string
 	model     string
@@ -33,6 +34,7 @@ func (d *database) bubble(row int64, id string, v *fastjson.Value) bubble {
 		id:        id,
 		at:        timeOf(v.Get("createdAt")),
 		isPrompt:  v.GetInt("type") == 1,
+		isThought: ingest.Has(v, "thinking"),
 		text:      bytes.Clone(bytes.TrimSpace(v.GetStringBytes("text"))),
 		requestID: ingest.FirstString(v, "requestId", "usageUuid"),
 		model:     ingest.String(v, "modelInfo", "modelName"),

@@ -115,6 +115,9 @@ func (b bubble) record(origin event.Origin, id, turnID string, out *ingest.Recor
 	if !b.isPrompt {
 		message.Role, message.TurnID = event.Reply, turnID
 	}
+	if b.isThought {
+		out.Reasoning(origin, id)
+	}
 	out.Message(message, b.text)
 	if b.call != nil {
 		call := *b.call

@@ -29,6 +29,9 @@ func decodeTextTranscript(path string, data []byte, out *ingest.Recorder) error 
 			t.prompt(body, out)
 		case "assistant:", "A:":
 			t.reply(body, out)
+		case "[Thinking]":
+			t.begin(out)
+			out.Reasoning(out.Origin(t.Scope, t.At), t.id(int(position)))
 		case "[Tool call]":
 			t.call(string(bytes.TrimSpace(firstLine)), textArguments(rest), out)
 		}

@@ -102,7 +102,11 @@ func (t *transcript) answer(out *ingest.Recorder) (origin event.Origin, turnID s
 
 func (t *transcript) reply(text []byte, out *ingest.Recorder) {
 	origin, turnID := t.answer(out)
-	text = bytes.TrimSpace(bytes.ReplaceAll(text, []byte("[REDACTED]"), nil)) // stands for the model's reasoning
+	if reasoning := []byte("[REDACTED]"); bytes.Contains(text, reasoning) {
+		text = bytes.ReplaceAll(text, reasoning, nil)
+		out.Reasoning(origin, t.id(t.Calls)+t.id(t.Prompts))
+	}
+	text = bytes.TrimSpace(text)
 	out.Message(event.Message{Origin: origin, ID: t.id(t.Calls), TurnID: turnID, Role: event.Reply}, text)
 }
 
@@ -111,7 +115,7 @@ func (t *transcript) call(name string, input *fastjson.Value, out *ingest.Record
 	t.Calls++
 	action := event.Action{Origin: origin, ID: t.id(t.Calls), TurnID: turnID, Name: name, InputHash: ingest.Hash(input)}
 	action.Operation = operation(name, arguments{input})
-	out.Call(action)
+	out.CallWith(input, action)
 	out.Finish(nil, t.At, event.Result{}, nil) // no result will come
 }
 

@@ -125,6 +125,9 @@ func (d *decoder) response(message *fastjson.Value, text []byte, origin event.Or
 		d.TurnID, d.Tokens = id, tokens
 		out.Turn(event.Turn{Origin: origin, Tokens: tokens, ID: id, Model: ingest.String(message, "model"), Reasoning: ingest.Count(counts, "thoughts")})
 	}
+	for range message.GetArray("thoughts") {
+		out.Reasoning(origin, id)
+	}
 	if len(text) > 0 && id != d.ReplyID {
 		d.ReplyID = id
 		out.Message(event.Message{Origin: origin, ID: id, TurnID: id, Role: event.Reply}, text)

@@ -31,7 +31,7 @@ func decodeCall(call *fastjson.Value, turnID string, origin event.Origin, out *i
 		action.Operation = event.Operation{Kind: event.Spawn, Target: task(args), Detail: action.Name}
 	}
 	if pending := out.Pending(callID); pending == nil || pending.ID != action.ID {
-		out.Call(action)
+		out.CallWith(args, action)
 	}
 	if child != "" {
 		out.Agent(event.Agent{Origin: origin, AgentID: child, ParentID: origin.Agent, CallID: action.CallID, Type: action.Detail, Description: action.Target})

@@ -105,6 +105,8 @@ func (m *message) response(parts []*fastjson.Value) (ended bool) {
 				if ingest.Has(part, "time", "end") || ingest.Has(m.info, "time", "completed") { // until then it grows
 					m.text(part, event.Reply, turnID)
 				}
+			case "reasoning":
+				m.out.Reasoning(m.origin, m.key)
 			case "tool":
 				ended = m.call(part, step, turnID) && ended
 			case "retry":

@@ -24,7 +24,7 @@ func (m *message) call(part *fastjson.Value, step int, turnID string) (ended boo
 	}
 	action.At = m.out.UnixMilli(cmp.Or(state.GetInt64("time", "start"), m.origin.At.UnixMilli()))
 	action.Operation = operation(action.Name, state.Get("input"))
-	m.out.Call(action)
+	m.out.CallWith(state.Get("input"), action)
 	if child := ingest.String(state, "metadata", "sessionId"); child != "" && action.Kind == event.Spawn && !action.Replay {
 		m.out.Agent(event.Agent{Origin: action.Origin, AgentID: child, ParentID: action.Agent, CallID: action.CallID, Type: action.Detail, Description: action.Target})
 	}

@@ -21,7 +21,7 @@ func startCall(callID, name string, input *fastjson.Value, turnID string, origin
 		id := cmp.Or(ingest.String(input, "id"), name)
 		name, input = id[strings.LastIndexByte(id, ':')+1:], input.Get("args")
 	}
-	out.Call(event.Action{Origin: origin, Operation: operation(name, input), ID: turnID + " " + callID, CallID: callID, TurnID: turnID, Name: name, InputHash: hash})
+	out.CallWith(input, event.Action{Origin: origin, Operation: operation(name, input), ID: turnID + " " + callID, CallID: callID, TurnID: turnID, Name: name, InputHash: hash})
 }
 
 func isShell(name string) bool { return name == "bash" || name == "exec" || name == "run_terminal" }

@@ -44,6 +44,8 @@ func (d *decoder) response(message *fastjson.Value, origin event.Origin, out *in
 		switch string(block.GetStringBytes("type")) {
 		case "text":
 			out.Message(reply, block.GetStringBytes("text"))
+		case "thinking":
+			out.Reasoning(origin, turn.ID)
 		case "toolCall":
 			startCall(ingest.String(block, "id"), ingest.String(block, "name"), block.Get("arguments"), turn.ID, origin, out)
 		}

@@ -1,0 +1,109 @@
+package ingest
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/valyala/fastjson"
+	"github.com/zeebo/xxh3"
+
+	"observer/ingest/event"
+	"observer/internal/scrub"
+)
+
+// MaxStepBytes is the ceiling on a step's text, past which its head and tail are kept.
+const MaxStepBytes = 256 << 10
+
+// A narrator is what a Recorder has while it reads a [Transcript]. A scan has
+// none, and the methods in this file then do nothing.
+type narrator struct {
+	listen func(event.Step)
+
+	position int64          // of the latest step
+	alike    map[uint64]int // how often each identity came up at that position
+}
+
+// Narrating reports whether steps are wanted, for a decoder that has to work for them.
+func (r *Recorder) Narrating() bool { return r.narrator != nil }
+
+// Reasoning notes one block of reasoning in the message with this id.
+func (r *Recorder) Reasoning(origin event.Origin, id string) {
+	r.Aside(event.Reasoning, origin, id, nil)
+}
+
+// Aside notes a step that the store has no use for. The id is as a message's.
+func (r *Recorder) Aside(kind event.StepKind, origin event.Origin, id string, text []byte) {
+	if r.narrator != nil {
+		r.narrator.tellAside(event.Step{Kind: kind}, origin, id, text)
+	}
+}
+
+// tellAside tells a step that is known by its text as well as its id.
+func (n *narrator) tellAside(step event.Step, origin event.Origin, id string, text []byte) {
+	if origin.Position != n.position {
+		n.position = origin.Position
+		clear(n.alike)
+	}
+	identity := xxh3.HashStringSeed(string(step.Kind)+" "+id, xxh3.Hash(text))
+	step.ID = stepID(identity + uint64(n.alike[identity]))
+	n.alike[identity]++
+	n.tell(step, origin, text)
+}
+
+func (n *narrator) tellMarker(marker event.Marker) {
+	if marker.Kind == event.Compaction || marker.Kind == event.APIError {
+		n.tellAside(event.Step{Kind: event.StepKind(marker.Kind), Name: marker.Label}, marker.Origin, marker.ID, []byte(marker.Detail))
+	}
+}
+
+func (n *narrator) tellCall(call *event.Action, arguments *fastjson.Value) {
+	step := event.Step{ID: callStepID(call), Kind: event.ToolCall, Name: call.Name, Target: call.Target}
+	n.tell(step, call.Origin, describe(arguments))
+}
+
+// tellResult tells how a call ended, in the record at origin.
+func (n *narrator) tellResult(call *event.Action, origin event.Origin, result event.Result, output []byte) {
+	if result.Status == "" { // the log has no results
+		return
+	}
+	id := callStepID(call)
+	n.tell(event.Step{
+		ID: id + "-result", Kind: event.ToolResult, Name: call.Name, Target: call.Target,
+		Call: id, Status: result.Status, ExitCode: result.ExitCode, DurationMS: result.Duration.Milliseconds(),
+	}, origin, output)
+}
+
+func (n *narrator) tell(step event.Step, origin event.Origin, text []byte) {
+	step.At, step.Session, step.Position = origin.At, origin.Session, origin.Position
+	step.Agent, step.Name = scrub.Excerpt(origin.Agent, maxLabelBytes), scrub.Excerpt(step.Name, maxLabelBytes)
+	step.Text = string(scrub.AppendExcerpt(nil, text, MaxStepBytes))
+	n.listen(step)
+}
+
+func callStepID(call *event.Action) string { return stepID(xxh3.HashString(call.ID)) }
+
+func stepID(identity uint64) string { return fmt.Sprintf("%016x", identity) }
+
+// describe returns a call's arguments as a "name: value" line each. Some logs
+// have them as JSON in a string.
+func describe(arguments *fastjson.Value) []byte {
+	if text := arguments.GetStringBytes(); text != nil {
+		if arguments, _ = fastjson.ParseBytes(text); arguments.GetObject() == nil {
+			return text
+		}
+	}
+	if arguments.GetArray() != nil {
+		return arguments.MarshalTo(nil)
+	}
+	var lines []byte
+	arguments.GetObject().Visit(func(name []byte, value *fastjson.Value) {
+		lines = append(append(lines, name...), ": "...)
+		if value.Type() == fastjson.TypeString {
+			lines = append(lines, value.GetStringBytes()...)
+		} else {
+			lines = value.MarshalTo(lines)
+		}
+		lines = append(lines, '\n')
+	})
+	return bytes.TrimSuffix(lines, []byte("\n"))
+}

@@ -1,0 +1,149 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"observer/ingest/event"
+)
+
+// A Transcript follows one log as steps, with no store. It looks at no folder
+// that the log names.
+type Transcript struct {
+	source source
+	kept   cursorSink
+}
+
+// Transcript returns a transcript of the file.
+func (f File) Transcript() *Transcript { return &Transcript{source: f.source} }
+
+// Tool returns the name of the tool that wrote the log.
+func (t *Transcript) Tool() string { return t.source.tool }
+
+// Path returns the log's real path.
+func (t *Transcript) Path() string { return t.source.path }
+
+// IsDatabase reports whether the log is a database, which holds many sessions.
+func (t *Transcript) IsDatabase() bool {
+	_, ok := t.source.format.(Database)
+	return ok
+}
+
+// Read tells listen of the steps since the last Read, in order, and returns how
+// many lines it could not use. When the file is as it was, it costs a stat. Steps
+// come again, under the same IDs, from a log that is rewritten or that repeats itself.
+func (t *Transcript) Read(ctx context.Context, listen func(event.Step)) (skipped int64, err error) {
+	if err := t.source.restamp(); err != nil {
+		return 0, err
+	}
+	if t.source.stamp == t.kept.cursor.Stamp {
+		return 0, nil
+	}
+	if _, ok := t.source.format.(Document); !ok {
+		return t.read(ctx, listen)
+	}
+	var steps []event.Step // a document's parts can be decoded in any order
+	skipped, err = t.read(ctx, func(step event.Step) { steps = append(steps, step) })
+	slices.SortStableFunc(steps, func(a, b event.Step) int { return cmp.Compare(a.Position, b.Position) })
+	for _, step := range steps {
+		listen(step)
+	}
+	return skipped, err
+}
+
+func (t *Transcript) read(ctx context.Context, listen func(event.Step)) (skipped int64, err error) {
+	scanner := Scanner{Sink: &t.kept, narrator: &narrator{listen: listen, alike: make(map[uint64]int)}}
+	var summary Summary
+	if err = scanner.read(ctx, []source{t.source}, &summary); err == nil && len(summary.Problems) > 0 {
+		err = fmt.Errorf("read %s: %w", t.source.path, summary.Problems[0].Err)
+	}
+	return summary.Skipped, err
+}
+
+// Recognize returns a transcript of the file at path, wherever it lies and whatever
+// it is called, or nil if no adapter finds a step in it. Each kind of log is tried,
+// and the one that finds most stands; between equals, the path decides.
+func Recognize(ctx context.Context, adapters []Adapter, path string) (*Transcript, error) {
+	path, err := realPath(path)
+	if err != nil {
+		return nil, err
+	}
+	var lines, others []source
+	for i := range adapters {
+		for j := range adapters[i].Logs {
+			w := newWalk()
+			w.adapter = &adapters[i]
+			if w.file(path, &adapters[i].Logs[j]); len(w.sources) == 0 {
+				return nil, fmt.Errorf("%s is not a file", path)
+			}
+			if _, ok := w.sources[0].format.(Lines); ok {
+				lines = append(lines, w.sources[0])
+			} else {
+				others = append(others, w.sources[0])
+			}
+		}
+	}
+	const head = 1 << 20 // nearly always enough of a file of lines
+	for _, trial := range []struct {
+		sources []source
+		bytes   int64
+	}{{lines, head}, {others, maxRecordBytes}, {lines, maxRecordBytes}} {
+		if best, ok := bestReader(ctx, trial.sources, trial.bytes); ok {
+			return &Transcript{source: best}, nil
+		}
+	}
+	return nil, ctx.Err()
+}
+
+// bestReader returns the source that gives the most steps from the first limit bytes of their file.
+func bestReader(ctx context.Context, sources []source, limit int64) (best source, ok bool) {
+	slices.SortStableFunc(sources, func(a, b source) int { return b.resemblance() - a.resemblance() })
+	most := 0
+	for _, src := range sources {
+		trial, steps := Transcript{source: src}, 0
+		trial.source.stamp.Size = min(src.stamp.Size, limit)
+		if _, err := trial.read(ctx, func(event.Step) { steps++ }); err == nil && steps > most {
+			best, most = src, steps
+		}
+	}
+	return best, most > 0
+}
+
+// resemblance counts the names in a source's path that its kind of log has, or that
+// start like its tool's. Forks of a tool write the same format, and differ only there.
+func (s *source) resemblance() (n int) {
+	brand, _, _ := strings.Cut(s.tool, "-")
+	for name := range strings.SplitSeq(filepath.ToSlash(s.path), "/") {
+		if strings.HasPrefix(strings.TrimPrefix(name, "."), brand) || slices.Contains(strings.Split(s.log.Pattern, "/"), name) {
+			n++
+		}
+	}
+	return n
+}
+
+// A cursorSink keeps the cursor of one source, and none of its events.
+type cursorSink struct{ cursor event.Cursor }
+
+func (*cursorSink) Stamps(context.Context) (map[event.SourceID]event.Stamp, error) {
+	return map[event.SourceID]event.Stamp{}, nil
+}
+
+func (*cursorSink) BeginScan(context.Context) (end func(), err error) { return func() {}, nil }
+
+func (c *cursorSink) Resume(context.Context, []event.SourceID) (map[event.SourceID]event.Cursor, []event.Folder, error) {
+	return map[event.SourceID]event.Cursor{c.cursor.Source: c.cursor}, nil, nil
+}
+
+func (c *cursorSink) Load(_ context.Context, batches <-chan *event.Batch) error {
+	for batch := range batches {
+		if batch.Cursor != nil {
+			c.cursor = *batch.Cursor
+		}
+		batch.Release()
+	}
+	return nil
+}
