@@ -111,7 +111,7 @@ func (s Source) Session(ctx context.Context, zone *time.Location, id string) (*S
 		return nil, err
 	}
 	if len(heads) == 0 || id == "" {
-		return nil, fmt.Errorf("session %q has no work of its own; history that it copied is shown with the original", id)
+		return nil, noOwnWork(id)
 	}
 	d := &SessionDetail{Session: heads[0], Rows: sessionSteps(billed, logged)}
 	parts := make([]costPart, len(billed))
@@ -122,6 +122,10 @@ func (s Source) Session(ctx context.Context, zone *time.Location, id string) (*S
 	d.Session.Usage, d.UnpricedModels = d.Total, append([]string{}, d.Total.UnpricedModels...)
 	d.Agents = agentTree(d.Rows, agents)
 	return d, nil
+}
+
+func noOwnWork(id string) error {
+	return fmt.Errorf("session %q has no work of its own; history that it copied is shown with the original", id)
 }
 
 // sessionSteps puts replies and tool calls into their turns, and the rest between them.

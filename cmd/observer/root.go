@@ -43,7 +43,7 @@ Exit codes: 0 success, 1 failure, 2 usage, 130 interrupted.`,
 	addGroup(root, "Where the money went:",
 		newCostCommand(a), newWhyCommand(a), newAnalysisCommand(a), newMoversCommand(a),
 		newSessionsCommand(a), newSessionCommand(a), newBlocksCommand(a), newBudgetCommand(a),
-		newDashboardCommand(a), newStartCommand(a))
+		newLiveCommand(a), newDashboardCommand(a), newStartCommand(a))
 	addGroup(root, "What to change:",
 		newDiscoverCommand(a), newRoutingCommand(a), newScoreCommand(a), newPatternsCommand(a),
 		newLearnCommand(a), newSuggestCommand(a))
@@ -52,7 +52,7 @@ Exit codes: 0 success, 1 failure, 2 usage, 130 interrupted.`,
 		newStatuslineCommand(a), newOutputCommand(a), newSummarizeCommand(a))
 	addGroup(root, "Your data:",
 		newSearchCommand(a), newActionsCommand(a), newActivityCommand(a),
-		newExportCommand(a), newSQLCommand(a), newTailCommand(a),
+		newExportCommand(a), newSQLCommand(a), newTailCommand(a), newTraceCommand(a),
 		newMetricsCommand(a), newPricesCommand(a), newDemoCommand(a))
 	addGroup(root, "The store:",
 		newScanCommand(a), newWatchCommand(a), newImportCommand(a), newStatusCommand(a),

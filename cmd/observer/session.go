@@ -36,7 +36,7 @@ cost, and every API message with its tokens, tool calls and cost. ID is as
 	opts.registerBasics(cmd)
 	opts.format.register(cmd, reportFormats...)
 	flags := cmd.Flags()
-	flags.BoolVar(&opts.tree, "tree", false, "show the agents, and not each message")
+	flags.BoolVar(&opts.tree, "tree", false, "show the agents and their states, and not each message")
 	flags.StringVar(&opts.steps.Show, "show", "", "list only this `VIEW`: "+strings.Join(reports.StepViews, ", "))
 	flags.StringVar(&opts.steps.Agent, "agent", "", "list only the agent with this `ID`, or main")
 	flags.IntVar(&opts.steps.Limit, "limit", 0, "list `N` rows, or with 0 all")
@@ -68,6 +68,9 @@ func runSession(ctx context.Context, a *app, opts *sessionOptions, prefix string
 	}
 	if opts.tree {
 		session.Rows = nil
+		if err := source.SetAgentStates(ctx, session, a.now()); err != nil {
+			return err
+		}
 	} else if opts.steps != (reports.StepOptions{}) {
 		session.Narrow(opts.steps)
 	}

@@ -32,7 +32,7 @@ with rated as (
 )
 
 select
-    key as turn_key, scope_id, source_id, position, occurred_at, response_id,
+    key as turn_key, load, scope_id, source_id, position, occurred_at, response_id,
     model, tier, region, purpose, is_sum, is_recorded,
     (purpose <> 'side')::bigint as turns,
     input_tokens, cache_read_tokens, cache_write_5m_tokens, cache_write_1h_tokens, output_tokens, reasoning_tokens, web_searches,

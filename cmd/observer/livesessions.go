@@ -1,0 +1,54 @@
+package main
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"observer/reports"
+)
+
+type liveOptions struct {
+	listingOptions
+	state string
+}
+
+func newLiveCommand(a *app) *cobra.Command {
+	var opts liveOptions
+	cmd := &cobra.Command{
+		Use:   "live",
+		Short: "List the sessions that are at work now, and then the latest",
+		Long: `Live lists sessions with how many of their agents are running. A session is live
+while any is, and for five minutes after its last event. The JSON has the graph
+of each session's agents.`,
+		Example: `  observer live
+  observer live --state live --json`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runLive(cmd.Context(), a, &opts) },
+	}
+	opts.registerListing(cmd, defaultDays)
+	cmd.Flags().StringVar(&opts.state, "state", reports.LiveStates[0], "only the sessions in this `STATE`: "+strings.Join(reports.LiveStates, ", "))
+	completeWith(cmd, "state", reports.LiveStates)
+	return cmd
+}
+
+func runLive(ctx context.Context, a *app, opts *liveOptions) error {
+	if !slices.Contains(reports.LiveStates, opts.state) {
+		return usageErrorf("--state: there is no state %q; choose from %s", opts.state, strings.Join(reports.LiveStates, ", "))
+	}
+	source, selection, err := a.beginListing(ctx, &opts.listingOptions)
+	if err != nil {
+		return err
+	}
+	live, err := source.Live(ctx, selection, opts.state, opts.limit, a.now())
+	if err != nil {
+		return err
+	}
+	if live.LiveSessions+live.IdleSessions == 0 {
+		a.explainEmpty(live.Period)
+		return a.showNothing(opts.format, live)
+	}
+	return a.show(opts.format, live)
+}

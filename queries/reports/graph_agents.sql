@@ -1,0 +1,41 @@
+-- One row per agent at work in the sessions $ids, with how its log ends, and one per call
+-- that spawns an agent. Such a call's row has its caller as the parent, and no agent_id.
+with events as (
+    select scope_id, occurred_at, position, occurred_at as ended_at, role::varchar as event, role = 'reply' as rank
+    from message_rows
+    where counts and role <> 'context'
+    union all
+    select scope_id, occurred_at, position, occurred_at + to_milliseconds(coalesce(duration_ms, 0)), if(status is null, 'open_call', 'call'), 2
+    from action_rows
+    where counts
+    union all
+    select scope_id, occurred_at, position, occurred_at, kind, 3
+    from marker_rows
+    where counts and kind = 'api_error'
+    union all
+    select scope_id, occurred_at, position, occurred_at, null, null
+    from turn_rows
+    where counts and purpose <> 'side'
+),
+
+logs as (
+    select
+        session_id, agent_id, min(occurred_at) as started_at, max(ended_at) as last_at,
+        arg_max(event, (occurred_at, position, rank)) as last_event,
+        max(occurred_at) filter (event = 'open_call') as open_call_at,
+        max(occurred_at) filter (event in ('prompt', 'reply')) as message_at
+    from events join scopes on scopes.id = scope_id
+    where list_contains($ids, session_id)
+    group by session_id, agent_id
+)
+
+select * from logs left join agent_facts using (agent_id)
+union all by name
+select
+    session_id, true as is_call, agent_id as parent_agent_id, call_id as spawn_call_id,
+    detail as agent_type, left(target, 200) as description, occurred_at as started_at,
+    status::varchar as spawn_status, occurred_at + to_milliseconds(coalesce(duration_ms, 0)) as returned_at,
+    call_id in (select call_id from agent_rows where call_id is not null) as is_claimed
+from action_rows join scopes on scopes.id = scope_id
+where counts and kind = 'spawn' and list_contains($ids, session_id)
+order by started_at, agent_id, spawn_call_id

@@ -1,0 +1,58 @@
+-- One row per event of $session from a load after $after, with the start of its text, and a
+-- last row whose kind is null, with the latest load and the sum of the stamps of all its events.
+-- The switch pattern keeps only the events whose text, target or output matches.
+with events as (
+    select scope_id, load, key, occurred_at, position, role::varchar as kind, text_hash
+    from message_rows
+    where counts and role <> 'context'
+    union all by name
+    select
+        scope_id, load, key, occurred_at, position, 'call' as kind, name, kind::varchar as action,
+        target as note, status::varchar as status, duration_ms
+        {{if .pattern}}, detail, result_hash{{end}}
+    from action_rows
+    where counts
+    union all by name
+    select scope_id, load, key, occurred_at, position, kind, concat_ws(': ', label, detail) as note, context_tokens
+    from marker_rows
+    where counts and kind in ('compaction', 'api_error')
+    union all by name
+    select
+        scope_id, load, turn_key as key, occurred_at, position, if(purpose = 'side', 'side_calls', 'turn') as kind, model as name,
+        if(purpose = 'conversation' and not is_sum, prompt_tokens, null) as context_tokens, output_tokens, cost_usd::double as cost_usd,
+        case
+            when not is_recorded and cost_usd is null then 'unrecorded'
+            when cost_usd is null then 'unpriced'
+            when price_caveat is not null then 'estimated'
+        end as status
+    from priced_turns
+),
+
+own as materialized (
+    select events.*, agent_id, (hash(events.load, scope_id, occurred_at, cost_usd) % 4096)::bigint as stamp
+    from events join scopes on scopes.id = scope_id
+    where session_id = $session
+),
+
+news as materialized (
+    from own
+    where load > $after
+    {{if .pattern}}
+        and (regexp_matches(concat_ws(' ', name, note, detail), $pattern) or coalesce(text_hash, result_hash) in (
+            select id from texts
+            where rowid in (select rowid from texts where id in (select coalesce(text_hash, result_hash) from own))
+                and regexp_matches(text, $pattern)
+        ))
+    {{end}}
+)
+
+select
+    (key >> 11)::bigint as id, kind, epoch_ms(occurred_at) as at_ms, position, agent_id, name, action, status, duration_ms,
+    left(coalesce(text, note), 160) as text, context_tokens, output_tokens, cost_usd, stamp
+from news
+left join (
+    select id, text from texts
+    where rowid in (select rowid from texts where id in (select text_hash from news)) -- as in session_names.sql
+) as stored on stored.id = text_hash
+union all by name
+select max(load)::bigint as id, sum(stamp)::bigint as stamp from own

@@ -1,0 +1,121 @@
+package reports
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+	"time"
+
+	"observer/queries"
+)
+
+// A Trace is the agents and events of a session, from which any moment of it can be rebuilt.
+type Trace struct {
+	Session *TracedSession `json:"session,omitempty"` // absent from an update
+	Agents  []GraphAgent   `json:"agents"`
+	Events  []TraceEvent   `json:"events"`
+
+	// Cursor is the After of the next update. An event in an update replaces the one with
+	// its kind and id. If the stamps then do not add up to Checksum, older events have
+	// been withdrawn or repriced, and the whole trace must be read again.
+	Cursor   int64 `json:"cursor"`
+	Checksum int64 `json:"checksum"`
+}
+
+// A TracedSession says whose a [Trace] is.
+type TracedSession struct {
+	SessionName
+	Tool    string `json:"tool"`
+	Project string `json:"project"`
+	Branch  string `json:"branch,omitempty"`
+}
+
+// A TraceEvent is a prompt, reply, call, turn, side_calls, compaction or api_error.
+type TraceEvent struct {
+	ID       int64  `json:"id"` // a call's is its action_id
+	Kind     string `json:"kind"`
+	AtMS     int64  `json:"at_ms"` // since 1970
+	Position int64  `json:"position"`
+	AgentID  string `json:"agent_id,omitempty"`
+	Name     string `json:"name,omitempty"`   // of a call's tool, or a turn's model
+	Action   string `json:"action,omitempty"` // the kind of a call
+
+	// Status is ok or failed for a call that has a result, and estimated, unpriced or
+	// unrecorded for a turn whose cost is not measured.
+	Status string `json:"status,omitempty"`
+
+	DurationMS    int64   `json:"duration_ms,omitempty"`
+	Text          string  `json:"text,omitempty"` // the start of a message, or of a call's target
+	ContextTokens int64   `json:"context_tokens,omitempty"`
+	OutputTokens  int64   `json:"output_tokens,omitempty"`
+	CostUSD       float64 `json:"cost_usd,omitempty"`
+	Stamp         int64   `json:"stamp"`
+}
+
+// TraceOptions narrow the events of a trace.
+type TraceOptions struct {
+	After int64  // the Cursor of an earlier trace, or zero
+	Text  string // that an event's text, target or output has, in any case
+}
+
+// Trace returns the session with the given id, which is whole, with its agents' states at now.
+func (s Source) Trace(ctx context.Context, zone *time.Location, id string, opts TraceOptions, now time.Time) (*Trace, error) {
+	trace := &Trace{Events: []TraceEvent{}}
+	args := queries.Args{"session": id, "after": opts.After}
+	if opts.Text != "" {
+		args["pattern"] = "(?i)" + regexp.QuoteMeta(opts.Text)
+	}
+	readEvents := func(snapshot *queries.Snapshot) error {
+		return queries.Each(ctx, snapshot, "trace", args, func(e *TraceEvent) {
+			if e.Kind == "" {
+				trace.Cursor, trace.Checksum = e.ID, e.Stamp
+			} else {
+				trace.Events = append(trace.Events, *e)
+			}
+		})
+	}
+	readAgents := func(snapshot *queries.Snapshot) error {
+		graphs, err := agentGraphs(ctx, snapshot, []string{id}, now)
+		if trace.Agents = graphs[id]; err != nil || opts != (TraceOptions{}) {
+			return err
+		}
+		heads, err := sessionHeads(ctx, snapshot, id)
+		if err != nil {
+			return err
+		}
+		if len(heads) == 0 {
+			return noOwnWork(id)
+		}
+		err = nameSessions(ctx, snapshot, heads)
+		trace.Session = &TracedSession{heads[0].SessionName, heads[0].Tool, heads[0].Project, heads[0].Branch}
+		return err
+	}
+	err := s.db.Read(ctx, queries.Selection{Zone: zone}, func(snapshot *queries.Snapshot) error {
+		return snapshot.Together(ctx, readEvents, readAgents)
+	})
+	slices.SortFunc(trace.Events, func(a, b TraceEvent) int {
+		return cmp.Or(cmp.Compare(a.AtMS, b.AtMS), cmp.Compare(a.Position, b.Position), cmp.Compare(a.ID, b.ID))
+	})
+	return trace, err
+}
+
+// A CacheRebuild is a turn that sent most of its prompt uncached, and so paid again for old tokens.
+type CacheRebuild struct {
+	TurnID  int64   `json:"turn_id"` // the id of its event
+	Reason  string  `json:"reason"`
+	CostUSD float64 `json:"cost_usd"` // above the cached rate
+}
+
+// CacheRebuilds returns those of the session with the given id, as [Source.Why] finds them.
+func (s Source) CacheRebuilds(ctx context.Context, id string) ([]CacheRebuild, error) {
+	rebuilds := []CacheRebuild{}
+	err := s.db.Read(ctx, queries.Selection{Zone: time.UTC}, func(snapshot *queries.Snapshot) error {
+		return eachStep(ctx, snapshot, queries.Args{"with_parts": true, "with_causes": true, "session": id}, func(s *step) {
+			if s.rebuildUSD > 0 && s.CacheReadTokens*2 < s.PromptTokens {
+				rebuilds = append(rebuilds, CacheRebuild{int64(s.TurnKey >> 11), s.missReason, s.rebuildUSD})
+			}
+		})
+	})
+	return rebuilds, err
+}
