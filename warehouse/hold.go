@@ -88,7 +88,7 @@ func (s *Store) attach(ctx context.Context, conn *sql.Conn, path string, mode ac
 		}
 		// A program that knows nothing of our turns, such as DuckDB's shell, may have the file.
 		if !strings.Contains(err.Error(), "Could not set lock") {
-			return s.unusable(err)
+			return unopenable(err)
 		}
 		if !told && s.options.Waiting != nil && time.Since(began) > longWait {
 			told = true
@@ -103,10 +103,4 @@ func detach(conn *sql.Conn) error {
 		return fmt.Errorf("close the store: %w", err)
 	}
 	return nil
-}
-
-// unusable explains a file that DuckDB cannot open.
-func (s *Store) unusable(cause error) error {
-	return fmt.Errorf("cannot open the store %s: %w\nIt has not been changed. If it is damaged, restore a backup, "+
-		"or move it aside and run `observer scan` to rebuild it from the logs that still exist", s.path, cause)
 }

@@ -30,7 +30,7 @@ func (s *Store) Inspect(ctx context.Context) (found Inspection, err error) {
 		found = Inspection{Version: h.version, LatestVersion: len(migrations())}
 		if found.Version == found.LatestVersion {
 			if found.Faults, err = faults(ctx, conn); err != nil {
-				err = s.unusable(err)
+				err = unopenable(err)
 			}
 		}
 		return errors.Join(err, h.release())

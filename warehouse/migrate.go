@@ -82,7 +82,7 @@ func (s *Store) version(ctx context.Context, conn *sql.Conn) (int, error) {
 	case ctx.Err() != nil:
 		return 0, ctx.Err()
 	case err != nil:
-		return 0, s.unusable(err)
+		return 0, unopenable(err)
 	case version > latest:
 		return 0, fmt.Errorf("%s is from a newer observer (store version %d; this one knows %d), and has not been changed; upgrade observer", s.path, version, latest)
 	}

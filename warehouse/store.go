@@ -89,7 +89,7 @@ func (s *Store) withEngine(ctx context.Context, use func(*sql.Conn) error) error
 	if err != nil {
 		return err
 	}
-	return use(e.conn)
+	return s.advise(use(e.conn))
 }
 
 // lingerTime is how long after it began a reader's turn serves further reads.

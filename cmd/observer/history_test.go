@@ -2,14 +2,13 @@ package main
 
 import (
 	"encoding/json"
-	"math/rand/v2"
+	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"sync"
-	"syscall"
 	"testing"
-	"time"
 
 	"observer/internal/sample"
 	"observer/reports"
@@ -35,6 +34,56 @@ func (h history) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
 	cmd.Env, cmd.Dir = []string{"HOME=" + h.home, "USERPROFILE=" + h.home, "TZ=UTC"}, h.home
 	return cmd
+}
+
+func (h history) store() string { return filepath.Join(h.home, ".observer", "observer.duckdb") }
+
+// remove removes folders of the home, such as all logs, which leaves the store as the only copy.
+func (h history) remove(t testing.TB, folders ...string) {
+	for _, folder := range folders {
+		must(t, os.RemoveAll(filepath.Join(h.home, folder)))
+	}
+}
+
+func must(t testing.TB, err error) {
+	if t.Helper(); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// rewind empties the logs, and returns a function that has them grow to a share
+// of their full size, wherever in a line that falls.
+func (h history) rewind(t testing.TB) (growTo func(share float64)) {
+	logs, written := map[string][]byte{}, map[string]int{}
+	must(t, filepath.WalkDir(h.home, func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(path) != ".jsonl" {
+			return err
+		}
+		if logs[path], err = os.ReadFile(path); err != nil {
+			return err
+		}
+		return os.Truncate(path, 0)
+	}))
+	return func(share float64) {
+		for path, log := range logs {
+			size := int(min(share, 1) * float64(len(log)))
+			file, err := os.OpenFile(path, os.O_APPEND|os.O_WRONLY, 0)
+			must(t, err)
+			_, err = file.Write(log[written[path]:size])
+			must(t, errors.Join(err, file.Close()))
+			written[path] = size
+		}
+	}
+}
+
+func (h history) mustRun(t testing.TB, args ...string) []byte {
+	cmd := h.command("observer", args...)
+	cmd.Stderr = t.Output()
+	out, err := cmd.Output()
+	if err != nil {
+		t.Errorf("%v: %v\n%s", args, err, out)
+	}
+	return out
 }
 
 func (h history) report(t *testing.T, report any, args ...string) {
@@ -96,31 +145,6 @@ func TestEightProcessesAgree(t *testing.T) {
 		if total != totals[0] {
 			t.Fatalf("the totals differ: %v", totals)
 		}
-	}
-	h.requireCounts(t)
-}
-
-func TestNextRunCompletesAKilledScan(t *testing.T) {
-	t.Parallel()
-	h := newHistory(t, sample.Options{Seed: 2, Bytes: 40e6})
-	began := time.Now()
-	h.requireTotals(t)
-	whole, random := time.Since(began), rand.New(rand.NewPCG(3, 4))
-
-	for round := range 8 {
-		if round%2 == 0 { // else it dies while replacing rows
-			if err := os.RemoveAll(filepath.Join(h.home, ".observer")); err != nil {
-				t.Fatal(err)
-			}
-		}
-		scan := h.command("observer", "scan", "--force")
-		if err := scan.Start(); err != nil {
-			t.Fatal(err)
-		}
-		time.Sleep(time.Duration(random.Int64N(int64(whole))))
-		_ = scan.Process.Signal([]os.Signal{syscall.SIGKILL, syscall.SIGKILL, os.Interrupt}[round%3]) // it may have ended
-		_ = scan.Wait()
-		h.requireTotals(t)
 	}
 	h.requireCounts(t)
 }

@@ -1,0 +1,130 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"observer/internal/sample"
+)
+
+var soakTime = flag.Duration("soak", 4*time.Second, "how long everything runs at once")
+
+// A crowd is jobs that repeat side by side until its context ends.
+type crowd struct {
+	*testing.T
+	ctx  context.Context
+	done sync.WaitGroup
+}
+
+// repeat runs job at least once. How often it ran, and its longest run, show whether it was starved.
+func (c *crowd) repeat(name string, pause time.Duration, job func(round int)) {
+	c.done.Go(func() {
+		var rounds int
+		var longest time.Duration
+		for ; rounds == 0 || c.ctx.Err() == nil && !c.Failed(); rounds++ {
+			began := time.Now()
+			job(rounds)
+			longest = max(longest, time.Since(began))
+			select {
+			case <-c.ctx.Done():
+			case <-time.After(pause):
+			}
+		}
+		c.Logf("%-10s %6d rounds, the longest %v", name, rounds, longest.Round(time.Millisecond))
+	})
+}
+
+// quietly requires that cmd succeeds with nothing on stderr, where a long wait would show.
+func (c *crowd) quietly(cmd *exec.Cmd) {
+	var notes strings.Builder
+	cmd.Stderr = &notes
+	if err := cmd.Run(); err != nil || strings.Contains(notes.String(), "waiting") {
+		c.Errorf("%v: %v: %s", cmd.Args, err, &notes)
+	}
+}
+
+func residentMegabytes(t *testing.T, cmd *exec.Cmd) int {
+	statm, err := os.ReadFile(fmt.Sprintf("/proc/%d/statm", cmd.Process.Pid))
+	must(t, err)
+	var all, resident int
+	_, err = fmt.Sscan(string(statm), &all, &resident)
+	must(t, err)
+	return resident * os.Getpagesize() / 1e6
+}
+
+// TestEverythingAtOnce runs all that can share a store, over logs that grow.
+// With -v it reports each job's longest wait, and the servers' memory over time.
+func TestEverythingAtOnce(t *testing.T) {
+	h := newHistory(t, sample.Options{Seed: 11, Bytes: 8e6 + int64(soakTime.Seconds()*3e5), Days: 20})
+	growTo := h.rewind(t)
+	growTo(0.1)
+	h.mustRun(t, "scan")
+
+	start, agents := h.command("observer", "start", "--port", "0", "--no-browser"), make([]*exec.Cmd, 10)
+	dashboard := serve(t, start)
+	ctx, cancel := context.WithTimeout(t.Context(), *soakTime)
+	defer cancel()
+	c, began := &crowd{T: t, ctx: ctx}, time.Now()
+
+	c.repeat("logs", 200*time.Millisecond, func(int) { growTo(0.1 + 0.9*time.Since(began).Seconds()/soakTime.Seconds()) })
+	for i := range agents {
+		agents[i] = h.command("observer", "serve")
+		client, tools := connect(t, agents[i]), []string{"get_cost_summary", "get_session_summary", "get_redundancy_report"}
+		c.repeat(fmt.Sprint("mcp ", i), 2*time.Second, func(round int) {
+			if problem := at(client.call(tools[(i+round)%len(tools)], object{}), "error"); problem != nil {
+				t.Error(problem)
+			}
+		})
+	}
+	events := dashboard.open("GET", "/api/events", "", dashboard.bearer())
+	defer events.Body.Close()
+	go io.Copy(io.Discard, events.Body) //nolint:errcheck // it ends when the body is closed
+	c.repeat("dashboard", 300*time.Millisecond, func(round int) {
+		dashboard.get([]string{"cost", "sessions", "why", "actions", "analysis", "search?query=error"}[round%6])
+	})
+	c.repeat("reports", 500*time.Millisecond, func(round int) {
+		c.quietly(h.command("observer", strings.Fields([]string{"cost", "status", "discover", "export csv", "score"}[round%5])...))
+	})
+	hooks := 0
+	c.repeat("hooks", 100*time.Millisecond, func(round int) {
+		hook := h.command("observer", "hook", "claude-code", "Notification")
+		hook.Stdin = strings.NewReader(fmt.Sprintf(`{"session_id": "hooked", "hook_event_name": "Notification", "message": "number %d"}`, round))
+		c.quietly(hook)
+		hooks++
+	})
+	var memory []string
+	c.repeat("memory", *soakTime/10, func(int) {
+		memory = append(memory, fmt.Sprint(residentMegabytes(t, start), "/", residentMegabytes(t, agents[0])))
+	})
+	c.done.Wait()
+	t.Logf("MB of start/serve: %v", memory)
+
+	growTo(1)
+	h.requireTotals(t)
+	stored := h.mustRun(t, "sql", "--format", "csv", "select count(*) from markers where kind = 'notification'")
+	if !slices.Contains(strings.Fields(string(stored)), fmt.Sprint(hooks)) {
+		t.Errorf("%d hooks ran, and the store has %s", hooks, stored)
+	}
+
+	fresh := h.command("observer", "scan")
+	fresh.Env = append(fresh.Env, "OBSERVER_OBSERVER_DB_PATH="+h.store()+".fresh")
+	c.quietly(fresh)
+	grown, err := os.Stat(h.store())
+	must(t, err)
+	scanned, err := os.Stat(h.store() + ".fresh")
+	must(t, err)
+	if t.Logf("the store has %d bytes, and one from a single scan %d", grown.Size(), scanned.Size()); grown.Size() > 2*scanned.Size() {
+		t.Error("the store is more than twice the size that it needs")
+	}
+}
