@@ -4,7 +4,7 @@ GOLANGCI_LINT := bin/tools/golangci-lint-v2.15.0
 UI := reports/web/ui
 UI_PACKAGES := $(UI)/node_modules/.package-lock.json
 
-.PHONY: build install ui test lint bench bench-ui clean
+.PHONY: build install ui test lint bench bench-ui stress fuzz clean
 
 build: ui
 	go build -ldflags '$(LDFLAGS)' -o bin/observer ./cmd/observer
@@ -31,12 +31,25 @@ $(GOLANGCI_LINT):
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(lastword $(subst -, ,$@))
 	mv $(@D)/golangci-lint $@
 
-# MB is the size of the generated history; HISTORY names a home folder to use instead.
-# CCUSAGE, the path of that binary, adds it to the run.
-MB ?= 1000
+# RUNS are the generated histories, each a shape and a size in MB; HISTORY names a
+# home folder to use instead. CCUSAGE, the path of that binary, adds it to the run.
+RUNS ?= $(if $(HISTORY),usual:0,usual:20 usual:1000 usual:10000 tiny:1500 huge:2000 codex:1000 commits:1000)
 bench: build
-	go test ./cmd/observer -run '^$$' -bench . -benchtime 5x -timeout 0 \
-		-args -observer $(abspath bin/observer) -mb $(MB) -history '$(HISTORY)' -ccusage '$(CCUSAGE)'
+	for run in $(RUNS); do echo "== $$run"; \
+		go test ./cmd/observer -run '^$$' -bench . -benchtime 5x -timeout 0 -args -observer $(abspath bin/observer) \
+			-shape $${run%:*} -mb $${run#*:} -history '$(HISTORY)' -ccusage '$(CCUSAGE)' || exit; \
+	done
+	go test ./ingest/adapters/... -run '^$$' -bench .
+
+# The long forms of the fault tests.
+stress:
+	go test ./cmd/observer -run 'AfterAKill|AtOnce' -v -timeout 0 -args -kills 30 -soak 10m
+
+FUZZTIME ?= 10m
+fuzz:
+	for file in $$(git grep -l '^func Fuzz' -- '*_test.go'); do for name in $$(grep -o '^func Fuzz[A-Za-z]*' $$file | cut -c6-); do \
+		go test ./$$(dirname $$file) -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) || exit; \
+	done; done
 
 # Times the drawing of each tab, on the history in the home folder HISTORY.
 bench-ui: build

@@ -4,6 +4,7 @@ package main
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -11,24 +12,17 @@ import (
 	"syscall"
 	"testing"
 	"time"
-
-	"observer/internal/sample"
 )
 
 var (
-	benchObserver  = flag.String("observer", "observer", "the binary to time")
-	benchCCUsage   = flag.String("ccusage", "", "the ccusage binary to compare with")
-	benchMegabytes = flag.Int64("mb", 100, "the size of the history")
-	benchHome      = flag.String("history", "", "a home folder of logs to use in place of a generated one")
+	benchObserver = flag.String("observer", "observer", "the binary to time")
+	benchCCUsage  = flag.String("ccusage", "", "the ccusage binary to compare with")
 )
 
 // BenchmarkCommands times whole commands on one history, with their peak memory,
 // and as multiples of ccusage's speed where that is given.
 func BenchmarkCommands(b *testing.B) {
-	h := history{home: *benchHome}
-	if h.home == "" {
-		h = newHistory(b, sample.Options{Seed: uint64(time.Now().Unix()), Bytes: *benchMegabytes * 1e6, Days: 90})
-	}
+	h := benchHistory(b)
 	store := b.TempDir()
 	var peer time.Duration
 	measure := func(name string, before func(), program string, args ...string) (mean time.Duration) {
@@ -58,6 +52,13 @@ func BenchmarkCommands(b *testing.B) {
 		peer = measure("ccusage", func() {}, *benchCCUsage, "daily", "--offline", "--json")
 	}
 	measure("first cost", func() { _ = os.RemoveAll(store) }, *benchObserver, "cost", "--days", "7")
+	if *benchShape == "commits" && *benchHome == "" { // which rewrites the logs
+		path := filepath.Join(store, "observer.duckdb")
+		scanned := fileSize(b, path)
+		must(b, os.RemoveAll(store))
+		h.storeInCommits(b, path, 10_000)
+		fmt.Printf("store: %.1f MB from one scan, %.1f MB from 10,000 commits\n", float64(scanned)/1e6, float64(fileSize(b, path))/1e6)
+	}
 	for _, line := range benchCommands {
 		measure(line, func() {}, *benchObserver, strings.Fields(line)...)
 	}

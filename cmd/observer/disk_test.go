@@ -88,7 +88,9 @@ func TestCorruptStoreIsLeftAsItIs(t *testing.T) {
 	for name, damage := range map[string]func(store []byte) []byte{
 		"header": func(store []byte) []byte { return append(make([]byte, 100), store[100:]...) },
 		"cut":    func(store []byte) []byte { return store[:len(store)/2] },
-		"text": func(store []byte) []byte { return bytes.ReplaceAll(store, []byte("package "), []byte("pAckage ")) },
+		"text": func(store []byte) []byte {
+			return bytes.ReplaceAll(store, []byte("Find out why"), []byte("Find out how"))
+		},
 		"blocks": func(store []byte) []byte {
 			random := rand.New(rand.NewPCG(1, 2))
 			for at := headerBytes + len(store)/blockBytes/4*blockBytes; at < len(store)*3/4; at += blockBytes {
@@ -106,7 +108,7 @@ func TestCorruptStoreIsLeftAsItIs(t *testing.T) {
 			store = damage(store)
 			must(t, os.WriteFile(h.store(), store, 0o600))
 
-			lines := []string{"search package", "prune", "backup copy.duckdb", "doctor"}
+			lines := []string{"search why", "prune", "backup copy.duckdb", "doctor"}
 			if name != "text" { // which only those that read it can notice
 				lines = append(lines, "scan --force", "backfill --all", "export xlsx")
 			}

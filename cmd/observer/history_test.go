@@ -7,8 +7,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"sync"
 	"testing"
+	"time"
 
 	"observer/internal/sample"
 	"observer/reports"
@@ -51,27 +53,44 @@ func must(t testing.TB, err error) {
 	}
 }
 
-// rewind empties the logs, and returns a function that has them grow to a share
-// of their full size, wherever in a line that falls.
+func fileSize(t testing.TB, path string) int64 {
+	info, err := os.Stat(path)
+	must(t, err)
+	return info.Size()
+}
+
+// rewind empties the logs, and returns a function that writes a share of them again:
+// oldest first, five at a time, and up to wherever in a line that falls.
 func (h history) rewind(t testing.TB) (growTo func(share float64)) {
-	logs, written := map[string][]byte{}, map[string]int{}
-	must(t, filepath.WalkDir(h.home, func(path string, _ fs.DirEntry, err error) error {
+	type log struct {
+		path     string
+		modified time.Time
+		content  []byte
+		written  int
+	}
+	var logs []*log
+	must(t, filepath.WalkDir(h.home, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || filepath.Ext(path) != ".jsonl" {
 			return err
 		}
-		if logs[path], err = os.ReadFile(path); err != nil {
-			return err
-		}
+		info, statErr := entry.Info()
+		content, readErr := os.ReadFile(path)
+		must(t, errors.Join(statErr, readErr))
+		logs = append(logs, &log{path: path, modified: info.ModTime(), content: content})
 		return os.Truncate(path, 0)
 	}))
+	slices.SortStableFunc(logs, func(a, b *log) int { return a.modified.Compare(b.modified) })
+	const atOnce = 5
 	return func(share float64) {
-		for path, log := range logs {
-			size := int(min(share, 1) * float64(len(log)))
-			file, err := os.OpenFile(path, os.O_APPEND|os.O_WRONLY, 0)
-			must(t, err)
-			_, err = file.Write(log[written[path]:size])
-			must(t, errors.Join(err, file.Close()))
-			written[path] = size
+		for i, log := range logs {
+			progress := (share*float64(len(logs)+atOnce-1) - float64(i)) / atOnce
+			if size := int(min(progress, 1) * float64(len(log.content))); size > log.written {
+				file, err := os.OpenFile(log.path, os.O_APPEND|os.O_WRONLY, 0)
+				must(t, err)
+				_, err = file.Write(log.content[log.written:size])
+				must(t, errors.Join(err, file.Close()))
+				log.written = size
+			}
 		}
 	}
 }

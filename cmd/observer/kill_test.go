@@ -56,7 +56,7 @@ var victims = []victim{
 		h.remove(t, ".claude", ".codex")
 		return func(round int) (*exec.Cmd, func()) {
 			prune := h.command("observer", "prune")
-			prune.Env = append(prune.Env, "OBSERVER_OBSERVER_RETENTION_TEXT_DAYS="+strconv.Itoa(50-49*round / *kills))
+			prune.Env = append(prune.Env, "OBSERVER_OBSERVER_RETENTION_TEXT_DAYS="+strconv.Itoa(50 - 49*round / *kills))
 			return prune, nil
 		}
 	}},

@@ -7,17 +7,12 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
-
-	"observer/internal/sample"
 )
 
 // BenchmarkTools times each MCP tool, with its catch-up, in the dearest project.
 // It takes the flags of [BenchmarkCommands].
 func BenchmarkTools(b *testing.B) {
-	h := history{home: *benchHome}
-	if h.home == "" {
-		h = newHistory(b, sample.Options{Seed: 1, Bytes: *benchMegabytes * 1e6, Days: 90})
-	}
+	h := benchHistory(b)
 	cmd := h.command(*benchObserver, "serve")
 	cmd.Env = append(cmd.Env, "OBSERVER_OBSERVER_DB_PATH="+filepath.Join(b.TempDir(), "observer.duckdb"))
 	c := connect(b, cmd)

@@ -120,11 +120,8 @@ func TestEverythingAtOnce(t *testing.T) {
 	fresh := h.command("observer", "scan")
 	fresh.Env = append(fresh.Env, "OBSERVER_OBSERVER_DB_PATH="+h.store()+".fresh")
 	c.quietly(fresh)
-	grown, err := os.Stat(h.store())
-	must(t, err)
-	scanned, err := os.Stat(h.store() + ".fresh")
-	must(t, err)
-	if t.Logf("the store has %d bytes, and one from a single scan %d", grown.Size(), scanned.Size()); grown.Size() > 2*scanned.Size() {
+	grown, scanned := fileSize(t, h.store()), fileSize(t, h.store()+".fresh")
+	if t.Logf("the store has %d bytes, and one from a single scan %d", grown, scanned); grown > 2*scanned {
 		t.Error("the store is more than twice the size that it needs")
 	}
 }
