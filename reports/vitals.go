@@ -19,6 +19,7 @@ type Vitals struct {
 	Status      *Status
 	Cost        *Cost // of all history, by tool and model
 	RecentUsage Usage
+	Compression *Compression
 }
 
 // An Inventory has the counts that [Status] lacks.
@@ -50,6 +51,9 @@ func (s Source) Vitals(ctx context.Context, now time.Time) (*Vitals, error) {
 			return err
 		}
 		v.RecentUsage = sumParts(recent)
+		if v.Compression, err = compression(ctx, snapshot, everything, Switches{}); err != nil {
+			return err
+		}
 		v.Cost, err = cost(ctx, snapshot, everything, "tool", "model")
 		return err
 	})

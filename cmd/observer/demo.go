@@ -3,11 +3,15 @@ package main
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"observer/ingest/event"
+	"observer/ingest/spool"
 	"observer/internal/sample"
 )
 
@@ -54,7 +58,11 @@ func runDemo(ctx context.Context, a *app, opts demoOptions, args []string) (err 
 	if err != nil {
 		return fmt.Errorf("make a folder for the demo: %w", err)
 	}
-	if _, err := sample.Write(ctx, home, sample.Options{Seed: opts.seed, Bytes: opts.megabytes * 1e6, End: a.now()}); err != nil {
+	var savings sample.Savings
+	if _, err := sample.Write(ctx, home, sample.Options{Seed: opts.seed, Bytes: opts.megabytes * 1e6, End: a.now(), Savings: &savings}); err != nil {
+		return err
+	}
+	if err := spoolSavings(ctx, spool.In(home), savings); err != nil {
 		return err
 	}
 
@@ -69,6 +77,29 @@ func runDemo(ctx context.Context, a *app, opts demoOptions, args []string) (err 
 		}
 		if len(args) == 0 {
 			fmt.Fprintln(a.stdout)
+		}
+	}
+	return nil
+}
+
+// spoolSavings records made-up savings as `observer run` and the proxy would.
+func spoolSavings(ctx context.Context, to spool.Spool, savings sample.Savings) error {
+	var records []spool.Record
+	origin := func(at time.Time) event.Origin {
+		return event.Origin{Scope: event.Scope{Tool: event.OtherTool}, At: at}
+	}
+	for i, run := range savings.Runs {
+		records = append(records, spool.Record{Saving: &event.Saving{
+			Origin: origin(run.At), ID: fmt.Sprint("run ", i), OutputID: run.OutputID, OriginalBytes: run.OriginalBytes, SentBytes: run.SentBytes,
+		}})
+	}
+	for i, call := range savings.Calls {
+		turn := event.Turn{Origin: origin(call.At), ID: fmt.Sprint("call ", i), Model: call.Model, Tokens: event.Tokens(call.Usage), Reasoning: call.Reasoning}
+		records = append(records, spool.Record{Calls: []event.Call{{Turn: turn, Status: http.StatusOK, Outcome: event.Completed, Saved: event.Saved(call.Shortened)}}})
+	}
+	for _, record := range records {
+		if err := to.Append(ctx, event.OtherTool, record); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -45,7 +45,7 @@ Exit codes: 0 success, 1 failure, 2 usage, 130 interrupted.`,
 		newSessionsCommand(a), newSessionCommand(a), newBlocksCommand(a), newBudgetCommand(a),
 		newLiveCommand(a), newDashboardCommand(a), newStartCommand(a))
 	addGroup(root, "What to change:",
-		newDiscoverCommand(a), newRoutingCommand(a), newScoreCommand(a), newPatternsCommand(a),
+		newDiscoverCommand(a), newCompressionCommand(a), newRoutingCommand(a), newScoreCommand(a), newPatternsCommand(a),
 		newLearnCommand(a), newSuggestCommand(a))
 	addGroup(root, "Inside the agents:",
 		newInitCommand(a), newUninstallCommand(a), newServeCommand(a), newHookCommand(a),

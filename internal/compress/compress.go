@@ -46,12 +46,17 @@ type Compressor struct {
 	command  string // prints a kept output
 }
 
-// New returns a compressor whose verdicts and outputs are in a home folder.
-func New(home string, settings Settings) *Compressor {
-	c := &Compressor{settings: settings, ledger: &ledger{dir: filepath.Join(home, ".observer", "verdicts")}, outputs: kept.In(home)}
+// New returns a compressor that is off, whose verdicts and outputs are in a home folder.
+func New(home string) *Compressor {
+	c := &Compressor{ledger: &ledger{dir: filepath.Join(home, ".observer", "verdicts")}, outputs: kept.In(home)}
 	c.command = c.outputs.Command()
 	c.ledger.expire(time.Now())
 	return c
+}
+
+// With returns a compressor that shares c's verdicts, and has other settings.
+func (c *Compressor) With(settings Settings) *Compressor {
+	return &Compressor{settings, c.ledger, c.outputs, c.command}
 }
 
 // IsIdle reports whether c would change no request: it is off, and no conversation

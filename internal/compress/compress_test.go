@@ -22,7 +22,7 @@ func TestLogKeepsEndsTroubleRareLinesAndWhatWasAskedFor(t *testing.T) {
 	output := strings.TrimSpace(log)
 	for _, api := range apis {
 		home := t.TempDir()
-		c := New(home, on)
+		c := New(home).With(on)
 		// The trace is lines 101 to 109, so batch 150 is line 159, and the rare line is 210.
 		want := numbered(logLine, 1, 10) + "[lines 11-98 left out]\n" +
 			numbered(logLine, 99, 100) + trace + numbered(logLine, 101, 101) + "[lines 111-158 left out]\n" +
@@ -46,7 +46,7 @@ func TestJSONKeepsEndsErrorsOddItemsAndWhatWasAskedFor(t *testing.T) {
 	want := `{"total":101,"rows":[` + numbered(jsonItem, 1, 5) + `"[items 6-39 of 101 left out]",` + failed + `"[items 41-59 of 101 left out]",` + closed +
 		`"[items 61-76 of 101 left out]",` + item(77) + `"[items 78-99 of 101 left out]",` + item(100) + `{"id":0}]}`
 
-	got := sent(t, New(t.TempDir(), on), chat, "Look at order 77.", use{"call_0", "list_orders", "{}", rows})
+	got := sent(t, New(t.TempDir()).With(on), chat, "Look at order 77.", use{"call_0", "list_orders", "{}", rows})
 	got, note, _ := strings.Cut(got, "\n")
 	if diff := cmp.Diff(want, got); diff != "" || !json.Valid([]byte(got)) {
 		t.Error(diff)
@@ -60,7 +60,7 @@ func TestTextKeepsEndsAndHeadings(t *testing.T) {
 	lines := strings.SplitAfter(proseOf(300), "\n")
 	lines[149] = "# The river\n"
 	want := strings.Join(lines[:40], "") + "[lines 41-149 left out]\n# The river\n[lines 151-260 left out]\n" + strings.Join(lines[260:], "")
-	got := sent(t, New(t.TempDir(), on), anthropic, "Go on.", bash("./report", strings.Join(lines, "")))
+	got := sent(t, New(t.TempDir()).With(on), anthropic, "Go on.", bash("./report", strings.Join(lines, "")))
 	if got, _, _ = strings.Cut(got, "[observer"); got != want {
 		t.Error(cmp.Diff(want, got))
 	}
@@ -89,7 +89,7 @@ func TestWhatIsLeftWhole(t *testing.T) {
 		"a secret of many lines": bash("make", log+"-----BEGIN PRIVATE KEY-----\n"+strings.Repeat(strings.Repeat("QUJD", 16)+"\n", 9)+"-----END PRIVATE KEY-----\n"),
 	} {
 		for _, api := range apis {
-			if sent(t, New(t.TempDir(), on), api, "Go on.", u) != u.output {
+			if sent(t, New(t.TempDir()).With(on), api, "Go on.", u) != u.output {
 				t.Errorf("API %d shortened %s", api, name)
 			}
 		}
@@ -99,7 +99,7 @@ func TestWhatIsLeftWhole(t *testing.T) {
 		"only JSON":    {Enabled: true, Kinds: []string{"json"}, MaxShare: 1},
 		"a high ratio": {Enabled: true, Kinds: on.Kinds, MaxShare: 0.01},
 	} {
-		if sent(t, New(t.TempDir(), settings), anthropic, "Go on.", bash("make", log)) != log {
+		if sent(t, New(t.TempDir()).With(settings), anthropic, "Go on.", bash("make", log)) != log {
 			t.Errorf("shortened with %s", name)
 		}
 	}
@@ -115,7 +115,7 @@ func begun(c *Compressor, api api, output string) *conversation {
 }
 
 func TestAnErrorOrAContinuationIsLeftWhole(t *testing.T) {
-	c := New(t.TempDir(), on)
+	c := New(t.TempDir()).With(on)
 	failed := bytes.Replace(begun(c, anthropic, logOf(300)).body(), []byte(`"tool_use_id"`), []byte(`"is_error":true,"tool_use_id"`), 1)
 	continued := fmt.Appendf(nil, `{"previous_response_id":"resp_1","input":[{"type":"function_call_output","call_id":"c","output":%s}]}`, quoted(logOf(300)))
 	for _, body := range [][]byte{failed, continued} {
@@ -126,7 +126,7 @@ func TestAnErrorOrAContinuationIsLeftWhole(t *testing.T) {
 }
 
 func TestTheClientsWrappingIsNotTouched(t *testing.T) {
-	c := New(t.TempDir(), on)
+	c := New(t.TempDir()).With(on)
 	header, reminder := "Chunk ID: 1\nWall time: 1 seconds\nProcess exited with code 0\nOutput:\n", "\n<system-reminder>\n"+logOf(200)+"</system-reminder>"
 	bare := sent(t, c, responses, "Go on.", bash("make", logOf(300)))
 	if got := sent(t, c, responses, "Go on.", bash("make", header+logOf(300)+reminder)); got != header+bare+reminder || len(bare) > 2000 {
@@ -135,7 +135,7 @@ func TestTheClientsWrappingIsNotTouched(t *testing.T) {
 }
 
 func TestWithNoShellARepeatedCallGetsAll(t *testing.T) {
-	c, talk := New(t.TempDir(), on), conversation{api: chat}
+	c, talk := New(t.TempDir()).With(on), conversation{api: chat}
 	talk.say("Go on.")
 	c.Rewrite(talk.body())
 	for i, wantWhole := range []bool{false, true} {
@@ -148,7 +148,7 @@ func TestWithNoShellARepeatedCallGetsAll(t *testing.T) {
 
 func TestAForkCarriesOnAndRestoresARemovedOutput(t *testing.T) {
 	home := t.TempDir()
-	c := New(home, on)
+	c := New(home).With(on)
 	talk := begun(c, anthropic, logOf(300))
 	_, first := c.Rewrite(talk.body())
 	if err := os.RemoveAll(filepath.Join(home, ".observer", "outputs")); err != nil {
@@ -169,7 +169,7 @@ func TestAForkCarriesOnAndRestoresARemovedOutput(t *testing.T) {
 func TestWhatCouldNotBeStoredStaysWhole(t *testing.T) {
 	for _, blocked := range []string{"outputs", "verdicts"} {
 		home := t.TempDir()
-		c := New(home, on)
+		c := New(home).With(on)
 		talk := begun(c, anthropic, logOf(300))
 		r, _ := parseRequest(talk.body())
 		// A link to nowhere makes writing fail, even for root.
@@ -190,7 +190,7 @@ func TestWhatCouldNotBeStoredStaysWhole(t *testing.T) {
 }
 
 func TestRacingRequestsAgree(t *testing.T) {
-	c := New(t.TempDir(), on)
+	c := New(t.TempDir()).With(on)
 	body := begun(c, anthropic, logOf(300)).body()
 	got := make([][]byte, 8)
 	var group sync.WaitGroup
@@ -207,11 +207,11 @@ func TestRacingRequestsAgree(t *testing.T) {
 
 func TestIdleOnceOffAndNothingDependsOnIt(t *testing.T) {
 	home := t.TempDir()
-	if !New(home, Settings{}).IsIdle() || New(home, on).IsIdle() {
+	if !New(home).IsIdle() || New(home).With(on).IsIdle() {
 		t.Error("with no history, only the switch should count")
 	}
-	begun(New(home, on), chat, "")
-	off := New(home, Settings{})
+	begun(New(home).With(on), chat, "")
+	off := New(home)
 	if off.IsIdle() {
 		t.Error("idle while a conversation may be under way")
 	}
@@ -222,7 +222,7 @@ func TestIdleOnceOffAndNothingDependsOnIt(t *testing.T) {
 
 // BenchmarkRewrite replays a request of 1 MB with 40 shortened results.
 func BenchmarkRewrite(b *testing.B) {
-	c := New(b.TempDir(), on)
+	c := New(b.TempDir()).With(on)
 	talk := begun(c, anthropic, "")
 	for i := range 40 {
 		talk.use(use{fmt.Sprintf("toolu_%020d", i), "Bash", `{"command":"make"}`, logOf(420 + i)})

@@ -44,7 +44,7 @@ func TestEarlierMessagesNeverChange(t *testing.T) {
 	shortenings, root := 0, t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
 		home, _ := os.MkdirTemp(root, "")
-		compressor := New(home, drawSettings(t))
+		compressor := New(home).With(drawSettings(t))
 		clients := make([]client, 2)
 		for i := range clients {
 			clients[i].api, clients[i].session = rapid.SampledFrom(apis).Draw(t, "api"), fmt.Sprint("session ", i)
@@ -81,7 +81,7 @@ func TestEarlierMessagesNeverChange(t *testing.T) {
 				}
 				c.use(uses...)
 			case action == "restart":
-				compressor = New(home, drawSettings(t))
+				compressor = New(home).With(drawSettings(t))
 				compressor.command += fmt.Sprint(step)
 			case action == "answer":
 				c.answer()
@@ -157,7 +157,7 @@ func TestNoLineOfTroubleIsLostAndGapsAreNumberedRightly(t *testing.T) {
 
 // FuzzRewrite takes its input as a body, and repeated as a result.
 func FuzzRewrite(f *testing.F) {
-	c := New(f.TempDir(), on)
+	c := New(f.TempDir()).With(on)
 	for _, api := range apis {
 		f.Add(begun(c, api, logOf(100)).body())
 	}

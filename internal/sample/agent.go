@@ -101,6 +101,7 @@ type agent struct {
 	cachedTokens  int64
 	lastCall      time.Time
 	seen          map[reading]bool // since the last compaction
+	shortened     Shortened        // likewise
 	turns         int
 	knowsTests    bool // it has found the command that works
 }
@@ -156,11 +157,13 @@ func (a *agent) respond(text string, calls ...*call) {
 		output += 40 + tokensIn(c.target) + tokensIn(c.before) + tokensIn(c.after)
 	}
 	r.usage = a.callModel(output)
+	a.noteShortened(r)
 	a.log.response(r)
 }
 
 func (a *agent) receive(c *call) {
 	c.duration = a.wait(max(c.duration, 40*time.Millisecond))
+	a.shorten(c)
 	a.contextTokens += 20 + tokensIn(c.output)
 	a.truth.ToolCalls++
 	if c.exitCode != 0 {
@@ -189,6 +192,7 @@ func (a *agent) compact(trigger string) {
 	a.log.compaction(a.callModel(tokensIn(summary)), trigger, summary)
 	a.contextTokens, a.cachedTokens = tokensIn(summary), a.fixedTokens-uncachedTokens
 	clear(a.seen)
+	a.shortened = Shortened{}
 	a.truth.Compactions++
 	a.wait(time.Second)
 }

@@ -22,6 +22,7 @@ type Options struct {
 	End        time.Time // nothing is dated later, and days are those of its zone; default now
 	CodexShare float64   // chance that a session is Codex's; default 0.25, negative for none
 	MeanTurns  int       // typical API calls in a session; default 50
+	Savings    *Savings  // if set, gets what compression saved
 }
 
 // Tokens are billed tokens. Input excludes the cache, and Output includes reasoning.

@@ -24,12 +24,33 @@ func (s sample) addVitals(v *reports.Vitals) {
 	}
 	s.addUsage("recent_", "in the last 5 minutes", v.RecentUsage, nil)
 	named := namedModels(v.Cost.Rows)
-	for _, row := range v.Cost.Rows {
-		tool, model := row.Keys[0], row.Keys[1]
-		if !slices.Contains(named, model) {
-			model = "other"
+	label := func(model string) string {
+		if slices.Contains(named, model) {
+			return model
 		}
-		s.addUsage("", "in all history", row.Usage, []string{"tool", "model"}, tool, model)
+		return "other"
+	}
+	for _, row := range v.Cost.Rows {
+		s.addUsage("", "in all history", row.Usage, []string{"tool", "model"}, row.Keys[0], label(row.Keys[1]))
+	}
+	for _, row := range v.Compression.Rows {
+		s.addSavings(row.Savings, row.Layer, label(row.Model))
+	}
+}
+
+func (s sample) addSavings(saved reports.Savings, layer, model string) {
+	add := func(name, help string, value float64) {
+		s.gauge("compression_"+name, help, "layer", "model").add(value, layer, model)
+	}
+	add("results", "Tool results that were shortened.", float64(saved.Results))
+	add("original_bytes", "What of them would have reached the model.", float64(saved.OriginalBytes))
+	add("sent_bytes", "What was sent in their place.", float64(saved.SentBytes))
+	add("fetches", "Times that the agent fetched what was left out.", float64(saved.Fetches))
+	add("saved_bytes", "Bytes saved, less those fetched.", float64(saved.SavedBytes))
+	add("saved_tokens", "Estimated tokens saved, each counted once.", float64(saved.SavedTokens))
+	add("uncosted_results", "Results that the dollars leave out, for want of a price or of token counts.", float64(saved.UncostedResults))
+	if saved.SavedUSD != nil {
+		add("saved_usd", "Estimated API-equivalent cost saved.", *saved.SavedUSD)
 	}
 }
 

@@ -18,7 +18,7 @@ import { nameOf, Swatch } from "./Name";
 import { Load, NothingSelected } from "./States";
 
 /** What a trend shows of its rows. */
-interface Measure<Row> {
+export interface Measure<Row> {
   day: (row: Row) => string;
   key: (row: Row) => string;
   value: (row: Row) => number | null;
@@ -70,7 +70,7 @@ interface Props<Row> {
   height: number;
 }
 
-function Trend<Row>({ label, measure, by, rows, period, height }: Props<Row>) {
+export function Trend<Row>({ label, measure, by, rows, period, height }: Props<Row>) {
   const catalog = useCatalog();
   const { spans, series } = useMemo(() => stack(measure, by, rows, period), [measure, by, rows, period, catalog]);
 

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"observer/reports"
+)
+
+type compressionOptions struct {
+	reportOptions
+	format format
+	by     string
+}
+
+func newCompressionCommand(a *app) *cobra.Command {
+	var opts compressionOptions
+	cmd := &cobra.Command{
+		Use:   "compression",
+		Short: "Show what shortening tool results saved",
+		Long: `Compression shows the bytes, tokens and dollars that each layer saved: shell,
+which is "observer run", and conversation, which is in the proxy.
+
+Only what would have reached a model counts, at the rate it would have been
+billed, less what the agent fetched after all. Bytes are measured; tokens and
+dollars are estimated from them.`,
+		Example: `  observer compression
+  observer compression --days 7 --by day
+  observer demo compression`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runCompression(cmd.Context(), a, &opts) },
+	}
+	opts.register(cmd, defaultDays)
+	opts.format.register(cmd, reportFormats...)
+	cmd.Flags().StringVar(&opts.by, "by", "model", "list each layer's savings by `GROUP`: model or day")
+	completeWith(cmd, "by", []string{"model", "day"})
+	return cmd
+}
+
+func runCompression(ctx context.Context, a *app, opts *compressionOptions) error {
+	if opts.by != "model" && opts.by != "day" {
+		return usageErrorf("cannot list by %q; choose from model, day", opts.by)
+	}
+	source, selection, err := a.begin(ctx, &opts.reportOptions)
+	if err != nil {
+		return err
+	}
+	layers := a.config.Compression
+	report, err := source.Compression(ctx, selection, reports.Switches{Shell: layers.Shell.Enabled, Conversation: layers.Conversation.Enabled})
+	if err != nil {
+		return err
+	}
+	if len(report.Layers) == 0 {
+		a.notef("Nothing was shortened, %s.", report.Period)
+		a.notef("To filter command output, see `observer run --help`.")
+		a.notef("To compress conversations, put `enabled = true` under [compression.conversation] in %s, and run `observer proxy start`.", a.config.Path)
+		return a.showNothing(opts.format, report)
+	}
+	report.ByDay = opts.by == "day"
+	return a.show(opts.format, report)
+}
