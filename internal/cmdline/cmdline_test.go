@@ -15,6 +15,9 @@ func TestParse(t *testing.T) {
 		`cd "$DIR" && make`:                            "cd ~ && make",
 		`git status && cat latest.log | grep test`:     "",
 		`for f in *; do pytest $f; done`:               "",
+		`CI=1 observer run -- timeout 9 go test`:       "CI=1 go test",
+		`/opt/observer run --home /h pytest -q`:        "pytest -q",
+		`observer run git status`:                      "",
 		`make 'unclosed`:                               "",
 	} {
 		var got []string
@@ -35,6 +38,25 @@ func TestPurpose(t *testing.T) {
 		"python latest.py": "", "npm install jest": "", "pip install pytest": "", "docker build .": "", "make": "",
 	} {
 		if got := Parse(line)[0].Job().Purpose(); got != want {
+			t.Errorf("%s: got %q, want %q", line, got, want)
+		}
+	}
+}
+
+func TestPrinters(t *testing.T) {
+	for line, want := range map[string]string{
+		`cd a && export CI=1 && X=2 timeout 9 go test 2>&1`: "go test",
+		`(go vet; go test) || cat log`:                      "go vet, go test, cat log",
+		`observer run go test`:                              "observer run go test",
+		`go test | tail`:                                    "",
+		`export; go test`:                                   "",
+		`for d in a b; do go test; done`:                    "",
+	} {
+		var got []string
+		for _, command := range PrintersOf([]string{"sh", "-c", line}) {
+			got = append(got, strings.Join(command.Words, " "))
+		}
+		if strings.Join(got, ", ") != want {
 			t.Errorf("%s: got %q, want %q", line, got, want)
 		}
 	}

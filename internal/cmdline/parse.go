@@ -89,12 +89,7 @@ func (w *walker) statement(stmt *syntax.Stmt, masked bool) {
 }
 
 func (w *walker) call(assignments, args []string, masked bool) {
-	if len(args) > 2 && args[0] == "timeout" && !IsFlag(args[1]) {
-		args = args[2:]
-	}
-	if len(args) > 1 && args[0] == "env" && !IsFlag(args[1]) {
-		args = args[1:]
-	}
+	args = unwrapped(unfiltered(unwrapped(args)))
 	switch {
 	case len(args) == 0 || isChore(args):
 	case args[0] == "cd" || args[0] == "pushd":
