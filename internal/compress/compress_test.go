@@ -38,13 +38,13 @@ func TestLogKeepsEndsTroubleRareLinesAndWhatWasAskedFor(t *testing.T) {
 	}
 }
 
-func TestJSONKeepsEndsErrorsOddItemsAndWhatWasAskedFor(t *testing.T) {
+func TestJSONKeepsEndsErrorsOddItemsExtremesAndWhatWasAskedFor(t *testing.T) {
 	item := func(id int) string { return fmt.Sprintf(jsonItem, id) }
 	failed := `{"id":40,"state":"open","error":"E17","note":"one of many"},`
 	closed := `{"id":60,"state":"closed","error":null,"note":"one of many"},`
-	rows := `{"total":101,"rows":[` + numbered(jsonItem, 1, 39) + failed + numbered(jsonItem, 41, 59) + closed + numbered(jsonItem, 61, 100) + `{"id":0}]}`
+	rows := `{"total":101,"rows":[` + numbered(jsonItem, 1, 39) + failed + numbered(jsonItem, 41, 59) + closed + numbered(jsonItem, 61, 89) + item(999) + numbered(jsonItem, 91, 100) + `{"id":0}]}`
 	want := `{"total":101,"rows":[` + numbered(jsonItem, 1, 5) + `"[items 6-39 of 101 left out]",` + failed + `"[items 41-59 of 101 left out]",` + closed +
-		`"[items 61-76 of 101 left out]",` + item(77) + `"[items 78-99 of 101 left out]",` + item(100) + `{"id":0}]}`
+		`"[items 61-76 of 101 left out]",` + item(77) + `"[items 78-89 of 101 left out]",` + item(999) + `"[items 91-99 of 101 left out]",` + item(100) + `{"id":0}]}`
 
 	got := sent(t, New(t.TempDir()).With(on), chat, "Look at order 77.", use{"call_0", "list_orders", "{}", rows})
 	got, note, _ := strings.Cut(got, "\n")

@@ -50,26 +50,25 @@ func appendCuts(cuts []cut, value gjson.Result, q query, depth int) []cut {
 
 func importantItems(items []gjson.Result, q query) []bool {
 	keep, texts := make([]bool, len(items)), make([]string, len(items))
-	layouts, values := make(groups), make(map[string]groups)
+	layouts, fields := make(groups), make(map[string]*field)
 	for i, item := range items {
 		keep[i], texts[i] = hasTrouble("", item, 0), item.Raw
 		var layout strings.Builder
-		eachField("", item, 0, func(name, value string) {
-			layout.WriteString(name)
-			if values[name] == nil {
-				values[name] = make(groups)
+		eachField("", item, 0, func(path string, value gjson.Result) {
+			layout.WriteString(path)
+			if fields[path] == nil {
+				fields[path] = &field{kinds: make(groups), least: sample{i, value.Num}, most: sample{i, value.Num}}
 			}
-			if len(values[name]) <= maxKinds {
-				values[name].add(value, i)
-			}
+			fields[path].add(i, value)
 		})
 		layouts.add(layout.String(), i)
 	}
 	layouts.markUpTo(maxRareItems, keep)
-	for _, kinds := range values {
-		if len(kinds) <= maxKinds {
-			kinds.markUpTo(maxRareItems, keep)
-			kinds.markEnds(keep)
+	for _, f := range fields {
+		keep[f.least.item], keep[f.most.item] = true, true
+		if len(f.kinds) <= maxKinds {
+			f.kinds.markUpTo(maxRareItems, keep)
+			f.kinds.markEnds(keep)
 		}
 	}
 	markRange(keep, 0, firstItems)
@@ -78,10 +77,32 @@ func importantItems(items []gjson.Result, q query) []bool {
 	return keep
 }
 
+// A field is what the items of a list have under one name.
+type field struct {
+	kinds       groups // by value, until there are too many
+	least, most sample // of the values that are numbers
+}
+
+type sample struct {
+	item  int
+	value float64
+}
+
+func (f *field) add(item int, value gjson.Result) {
+	if len(f.kinds) <= maxKinds {
+		f.kinds.add(value.Raw, item)
+	}
+	if value.Num < f.least.value {
+		f.least = sample{item, value.Num}
+	} else if value.Num > f.most.value {
+		f.most = sample{item, value.Num}
+	}
+}
+
 // eachField calls use with the fields of an object, and those of the objects in it.
-func eachField(path string, object gjson.Result, depth int, use func(path, value string)) {
+func eachField(path string, object gjson.Result, depth int, use func(path string, value gjson.Result)) {
 	if !object.IsObject() || depth == maxDepth {
-		use(path, object.Raw)
+		use(path, object)
 		return
 	}
 	for name, value := range object.ForEach {

@@ -81,7 +81,8 @@ func shapeOf(line string) string {
 func varies(word string) bool {
 	last := ' '
 	for _, r := range word {
-		if unicode.IsDigit(r) || r == '/' || r == '_' || unicode.IsUpper(r) && unicode.IsLower(last) {
+		isJoined := unicode.IsUpper(r) && unicode.IsLower(last) || unicode.IsLetter(r) && (last == '.' || last == ':')
+		if isJoined || unicode.IsDigit(r) || r == '/' || r == '_' {
 			return true
 		}
 		last = r
@@ -111,7 +112,7 @@ func cutLines(lines []string, keep []bool) (cuts []cut) {
 		starts[i+1] = starts[i] + len(line)
 	}
 	for first, last := range gaps(keep) {
-		if c := (cut{starts[first], starts[last+1], fmt.Sprintf("[lines %d-%d left out]\n", first+1, last+1)}); c.isWorthwhile() {
+		if c := (cut{starts[first], starts[last+1], fmt.Sprintf("[lines %d-%d left out]\n", first+1, last+1)}); last > first && c.isWorthwhile() {
 			cuts = append(cuts, c)
 		}
 	}
