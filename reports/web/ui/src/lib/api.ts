@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import { revision } from "./live";
+import { followRevisions } from "./live";
 import { merge, type Params, queryString, selection, useRoute } from "./route";
 
 export class ApiError extends Error {
@@ -51,31 +51,17 @@ export function useApi<T>(name: string, params: Params = {}): Result<T> {
   const path = name + queryString(params);
   const [last, setLast] = useState<{ path?: string; data?: unknown; error?: ApiError }>({});
 
-  useLayoutEffect(() => {
-    const abort = new AbortController();
-    let isLoading = false;
-
-    // Changes that come during a request are met by one more, so a busy log cannot starve the page.
-    const update = async () => {
-      if (isLoading) return;
-      isLoading = true;
-      const asked = revision.value;
-      const outcome = await load(path, abort.signal).then(
-        (data) => ({ data }),
-        (error: ApiError) => ({ data: answers.get(path)?.data, error }),
-      );
-      isLoading = false;
-      if (abort.signal.aborted) return;
-      setLast({ path, ...outcome });
-      if (revision.value !== asked) update();
-    };
-    update();
-    const unsubscribe = revision.subscribe(update);
-    return () => {
-      abort.abort();
-      unsubscribe();
-    };
-  }, [path]);
+  useLayoutEffect(
+    () =>
+      followRevisions(async (signal) => {
+        const outcome = await load(path, signal).then(
+          (data) => ({ data }),
+          (error: ApiError) => ({ data: answers.get(path)?.data, error }),
+        );
+        if (!signal.aborted) setLast({ path, ...outcome });
+      }),
+    [path],
+  );
 
   if (last.path === path) return { data: last.data as T | undefined, error: last.error };
   const known = answers.get(path);

@@ -14,6 +14,30 @@ export function refresh() {
 }
 
 /**
+ * Calls load now and after each change, until the returned function is called.
+ * Changes that come during a load are met by one more, so a busy log cannot starve the page.
+ */
+export function followRevisions(load: (signal: AbortSignal) => Promise<void>): () => void {
+  const abort = new AbortController();
+  let isLoading = false;
+
+  const update = async () => {
+    if (isLoading) return;
+    isLoading = true;
+    const asked = revision.value;
+    await load(abort.signal);
+    isLoading = false;
+    if (!abort.signal.aborted && revision.value !== asked) update();
+  };
+  update();
+  const unsubscribe = revision.subscribe(update);
+  return () => {
+    abort.abort();
+    unsubscribe();
+  };
+}
+
+/**
  * Follows the server's events while the page is visible. A hidden page lets go,
  * since a browser allows only six connections to one host.
  */
