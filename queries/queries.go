@@ -50,6 +50,7 @@ func (db DB) Read(ctx context.Context, selection Selection, use func(*Snapshot) 
 	return db.Store.Read(ctx, func(conn *sql.Conn) error {
 		s := &Snapshot{conn: conn, store: db.Store, zone: selection.Zone, macros: make(map[string]bool)}
 		s.parameters = selection.parameters()
+		maps.Copy(s.parameters, ownerParameters(db.Store.Owner()))
 		if err := s.price(ctx, db.Prices, selection.Model); err != nil {
 			return err
 		}

@@ -16,7 +16,12 @@ type Selection struct {
 	Project string // a root, a folder in it, or its last elements
 	Model   string
 	Source  string // one of [Sources]; it narrows only what is priced
+
+	Team, User, Machine, Account string // whose work, by name in any case
 }
+
+// IsByOwner reports whether the selection is only some team's, user's, machine's or account's work.
+func (s Selection) IsByOwner() bool { return s.Team+s.User+s.Machine+s.Account != "" }
 
 // Sources are where usage can be taken from: the best there is for each call,
 // only what the proxy saw, or only what the logs say.
@@ -40,6 +45,8 @@ func (s Selection) parameters() Args {
 	return Args{
 		"from": from, "to": to, "zone_changes": changes, "zone_offsets": offsets,
 		"tool": orNull(s.Tool), "project": orNull(s.Project),
+		"team": orNull(s.Team), "user": orNull(s.User), "machine": orNull(s.Machine), "account": orNull(s.Account),
+		"some_owners": s.IsByOwner(), "some_places": s.Tool != "" || s.Project != "" || s.IsByOwner(),
 		"from_proxy": s.Source == "proxy", "from_logs": s.Source == "jsonl",
 	}
 }

@@ -17,7 +17,7 @@ import (
 // rows. It also opens no second descriptor, whose closing would drop DuckDB's lock.
 func writeCopy(ctx context.Context, conn *sql.Conn, path string) error {
 	var table, origin string
-	var inserts []string
+	inserts := []string{"delete from draft.main.identity"} // the copy is the same machine
 	err := eachRow(ctx, conn, statement("copied_tables", ""), nil, []any{&table, &origin},
 		func() { inserts = append(inserts, "insert into draft.main."+table+" from "+origin) })
 	if err != nil {

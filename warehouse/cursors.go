@@ -40,7 +40,7 @@ func (s *Store) Resume(ctx context.Context, sources []event.SourceID) (map[event
 			return err
 		}
 		var f event.Folder
-		return eachRow(ctx, conn, "select folder, project, is_in_repo, coalesce(remote, '') from folders", nil,
+		return eachRow(ctx, conn, "select folder, project, is_in_repo, coalesce(remote, '') from folders where folder is not null", nil,
 			[]any{&f.Path, &f.Project, &f.InRepo, &f.Remote},
 			func() { folders = append(folders, f) })
 	})

@@ -34,7 +34,7 @@ func (s *Store) Load(ctx context.Context, batches <-chan *event.Batch) error {
 
 // loadSome loads first, and whatever else arrives before it is time to commit.
 func (s *Store) loadSome(ctx context.Context, h *hold, sieve *textSieve, first *event.Batch, batches <-chan *event.Batch) error {
-	l, err := beginLoad(ctx, h.conn, sieve)
+	l, err := s.beginLoad(ctx, h.conn, sieve)
 	if err != nil {
 		return err
 	}
@@ -69,6 +69,7 @@ func (s *Store) loadSome(ctx context.Context, h *hold, sieve *textSieve, first *
 type load struct {
 	appenders
 	number int32
+	user   string // whose the rows are that were not imported
 	sieve  *textSieve
 
 	// These are written once, at the end, as they last stood.
@@ -81,11 +82,13 @@ type load struct {
 	hasAgents    bool
 	hasWitnesses bool
 	hasCalls     bool // in this load or an earlier one
+	hasImports   bool // likewise
 }
 
-func beginLoad(ctx context.Context, conn *sql.Conn, sieve *textSieve) (*load, error) {
+func (s *Store) beginLoad(ctx context.Context, conn *sql.Conn, sieve *textSieve) (*load, error) {
 	l := &load{
 		appenders: appenders{conn: conn, tables: make(map[string]*appender)},
+		user:      s.options.Owner.User,
 		sieve:     sieve,
 		cursors:   make(map[event.SourceID]*event.Cursor),
 		folders:   make(map[string]event.Folder),
@@ -93,9 +96,9 @@ func beginLoad(ctx context.Context, conn *sql.Conn, sieve *textSieve) (*load, er
 		tariffs:   newDimension(tariff.id),
 	}
 	const next = `select 1 + greatest(0, (select max(load) from sources), (select max(load) from folders)),
-		(select text_before from pruned), exists (from call_rows)`
+		(select text_before from pruned), exists (from call_rows), exists (from imported_scopes)`
 	var prunedBefore sql.NullTime
-	if err := conn.QueryRowContext(ctx, next).Scan(&l.number, &prunedBefore, &l.hasCalls); err != nil || prunedBefore.Time.Equal(sieve.before) {
+	if err := conn.QueryRowContext(ctx, next).Scan(&l.number, &prunedBefore, &l.hasCalls, &l.hasImports); err != nil || prunedBefore.Time.Equal(sieve.before) {
 		return l, err
 	}
 	return l, sieve.reset(ctx, conn)

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-//go:embed sql/*.sql
+//go:embed sql
 var statements embed.FS
 
 var (
@@ -29,22 +29,11 @@ const maxAgentDepth = 16
 // settle reconciles the rows that the load has appended with those already
 // stored, so that reports need only look at the rows that count.
 func (l *load) settle(ctx context.Context) error {
-	load := sql.Named("load", l.number)
-	if l.hasCalls && l.tables["turn_rows"] != nil {
-		if _, err := l.run(ctx, "release_turns", "", load); err != nil {
-			return err
-		}
-	}
-	for table := range l.tables {
-		var err error
-		switch {
-		case slices.Contains(replacedTables, table):
-			_, err = l.run(ctx, "replace", table, load)
-		case slices.Contains(eventTables, table):
-			err = l.settleEvents(ctx, table)
-		}
-		if err != nil {
-			return err
+	for _, table := range replacedTables {
+		if l.tables[table] != nil {
+			if _, err := l.run(ctx, "replace", table, sql.Named("load", l.number)); err != nil {
+				return err
+			}
 		}
 	}
 	if _, err := l.run(ctx, "clear_skips", ""); err != nil {
@@ -59,9 +48,31 @@ func (l *load) settle(ctx context.Context) error {
 			break
 		}
 	}
+	if l.hasImports {
+		if _, err := l.run(ctx, "link_projects", ""); err != nil {
+			return err
+		}
+	}
+	return l.judge(ctx)
+}
+
+// judge decides which events count, and derives the turns that no log has.
+func (l *load) judge(ctx context.Context) error {
+	if l.hasCalls && l.tables["turn_rows"] != nil {
+		if _, err := l.run(ctx, "release_turns", "", sql.Named("load", l.number)); err != nil {
+			return err
+		}
+	}
+	for _, table := range eventTables {
+		if l.tables[table] != nil {
+			if err := l.settleEvents(ctx, table); err != nil {
+				return err
+			}
+		}
+	}
 	for _, table := range witnessedTables {
 		if l.hasWitnesses && l.tables[table] != nil {
-			if _, err := l.run(ctx, "outrank", table); err != nil {
+			if _, err := l.run(ctx, "outrank", table, sql.Named("user", l.user)); err != nil {
 				return err
 			}
 		}
@@ -99,11 +110,19 @@ func (l *load) settleEvents(ctx context.Context, table string) error {
 			return err
 		}
 	}
+	if l.hasImports && slices.Contains(sharedTables, table) {
+		if _, err := l.run(ctx, "keep_credits", table, load); err != nil {
+			return err
+		}
+	}
 	if _, err := l.run(ctx, "settle", table, load); err != nil || l.number == 1 || l.tables[table].rows < fewRows {
 		return err
 	}
 	return dropCachedBlocks(l.conn) // the rule has read the rows of earlier loads too
 }
+
+// sessionsAtOnce bounds the memory that side calls take to derive.
+const sessionsAtOnce = 4000
 
 func (l *load) deriveSideCalls(ctx context.Context) error {
 	if l.tables["turn_rows"] == nil && l.tables["bill_rows"] == nil && !l.hasCalls {
@@ -124,8 +143,10 @@ func (l *load) deriveSideCalls(ctx context.Context) error {
 		witnesses = []string{"proxy", "logs"}
 	}
 	for _, seenBy := range witnesses {
-		if _, err := l.run(ctx, "side_calls", "", load, sql.Named("sessions", sessions), sql.Named("seen_by", seenBy)); err != nil {
-			return err
+		for some := range slices.Chunk(sessions, sessionsAtOnce) {
+			if _, err := l.run(ctx, "side_calls", "", load, sql.Named("sessions", some), sql.Named("seen_by", seenBy)); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -21,6 +21,8 @@ type Options struct {
 	// Waiting, if set, is called when a wait for another process has become
 	// long, with what is known of that process. The wait goes on.
 	Waiting func(holder string)
+
+	Owner Owner
 }
 
 // A Store is a warehouse file. It is safe for concurrent use.

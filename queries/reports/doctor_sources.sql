@@ -15,4 +15,5 @@ select
     path, size_bytes, modified_ns, adapter_version, companions,
     count(yield) > 0 as has_events, bool_or(yield = 'turn') as has_turns, bool_or(yield = 'work') as has_work
 from sources left join yields on source_id = id
+where tool is not null
 group by all

@@ -16,7 +16,7 @@ with work as (
     union all by name
     select tool, 1 as skipped_lines from skipped_lines where $tool is null or tool = $tool
     union all by name
-    select tool, 1 as files from sources where $tool is null or tool = $tool
+    select tool, 1 as files from sources where tool = coalesce($tool, tool)
 )
 
 select

@@ -1,5 +1,6 @@
--- One row per scope in the selected tool and project. A project is selected by
--- its root, by a folder in it, or by its last elements.
+-- One row per scope of the selected tool, project and owner. A project is selected by
+-- its root, by a folder in it, by its last elements, or by its remote.
+-- The switch some_places says whether any scope can be left out.
 select *
 from places
 where true
@@ -7,5 +8,6 @@ where true
     {{if .project}}and (
         project = $project
         or ends_with(replace(project, '\', '/'), '/' || $project)
-        or project in (select project from folders where folder = $project)
+        or project in (select project from folders where folder = $project or remote = $project)
     ){{end}}
+    {{if .some_owners}}and scope_id in (select scope_id from selected_owners){{end}}

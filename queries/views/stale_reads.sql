@@ -15,7 +15,7 @@ repeats as materialized (
         key, turn_key, scope_id, session_id, source_id, reader, occurred_at, position, target, result_hash, result_bytes,
         lag(position) over same_read as earlier_position
     from action_rows join logs using (scope_id)
-    where kind = 'read' and status = 'ok' and (counts or distance >= 2)
+    where kind = 'read' and status = 'ok' and result_hash is not null and (counts or distance >= 2)
         and source_id in (select source_id from action_rows where occurred_at >= $from and occurred_at < $to)
     window same_read as (partition by hash(source_id, reader, target, first_line, last_line, result_hash) order by position, counts desc, key)
     qualify counts and lag(key) over same_read <> key

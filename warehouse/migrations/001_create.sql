@@ -5,7 +5,16 @@
 
 create table observer_schema (version integer not null);
 
--- One row per log file ever read, with the cursor that says how far.
+-- One row, with what tells this machine from others in a dataset.
+create table identity (
+    machine_id ubigint not null,
+    host varchar, -- as of the first export
+    revision integer not null -- of the last export
+);
+insert into identity values (hash(uuid()), null, 0);
+
+-- One row per log file ever read, with the cursor that says how far. A row with no
+-- tool is a month of another machine's table, and its pass the revision imported.
 create table sources (
     id ubigint not null,
     load integer not null,
@@ -31,7 +40,8 @@ create table skips (
     reason varchar
 );
 
--- One row per working folder, with the project that it is part of.
+-- One row per working folder, with the project that it is part of. A row with
+-- no folder is an imported project.
 create table folders (
     id ubigint not null,
     load integer not null,
@@ -52,6 +62,26 @@ create table scopes (
     branch varchar,
     witness integer -- see sql/outrank.sql
 );
+
+-- One row per scope that is another machine's.
+create table imported_scopes (
+    scope_id ubigint not null,
+    origin_id ubigint not null, -- its id on that machine
+    machine_id ubigint not null,
+    revision integer not null,
+    team varchar,
+    user_name varchar not null,
+    machine varchar not null,
+    account varchar,
+    covers_from timestamp, -- see sql/outrank.sql
+    covers_until timestamp
+);
+
+-- One row per dataset file that needs no reading until it changes.
+create table dataset_files (path varchar not null, size_bytes bigint not null, modified_ns bigint not null);
+
+-- One row per event of this machine's that another has too, with the credit that it had before.
+create table own_credits (key ubigint, source_id ubigint, pass integer, distance utinyint, occurred_at timestamp, scope_id ubigint);
 
 -- One row per way that calls were billed and logged.
 create table tariffs (

@@ -3,6 +3,8 @@
 --
 -- A source's row for a key is the best of its latest pass. Of those, the
 -- most complete counts, and it is credited to the scope and time of the original.
+-- Where machines have the very same log, that is the one with the lowest id.
+-- queries/spark/turns.sql says the same for Spark.
 merge into {table} as stored
 using (
     with contested as (
@@ -15,10 +17,13 @@ using (
 
     sightings as (
         select
-            rowid as row_id, key, source_id, counts, quality, position,
-            {'distance': distance, 'occurred_at': occurred_at, 'scope_id': scope_id} as credit,
+            {table}.rowid as row_id, key, source_id, counts, quality, position,
+            {
+                'distance': distance, 'occurred_at': occurred_at, 'origin_id': coalesce(origin_id, scope_id),
+                'machine_id': coalesce(machine_id, (select machine_id from identity)), 'scope_id': scope_id
+            } as credit,
             pass < max(pass) over (partition by key, source_id) as is_outdated
-        from {table} semi join contested using (key)
+        from {table} semi join contested using (key) left join imported_scopes using (scope_id)
     ),
 
     ranked as (

@@ -1,0 +1,98 @@
+package dataset
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// Extension ends the name of every file.
+const Extension = ".parquet"
+
+// Path returns where the file goes in the dataset at dir. It is named by its
+// machine's id, so machines with one name share a folder and nothing else.
+func (l Label) Path(dir, machineName string) string {
+	folder := filepath.Join(tableFolder(dir, l.Table), "machine="+SafeName(machineName))
+	if l.Month != "" {
+		folder = filepath.Join(folder, "month="+l.Month)
+	}
+	return filepath.Join(folder, l.MachineID+Extension)
+}
+
+func tableFolder(dir, table string) string {
+	return filepath.Join(dir, "v"+strconv.Itoa(Version), table)
+}
+
+// SafeName returns name in a form that every file system and engine takes as it is.
+func SafeName(name string) string {
+	const maxLength = 64
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	safe := strings.Join(words, "-")
+	return cmp.Or(safe[:min(len(safe), maxLength)], "machine")
+}
+
+// Written returns the paths of a table's files from one machine, under whatever name, by month.
+func Written(dir, table, machineID string) map[string][]string {
+	root, paths := tableFolder(dir, table), make(map[string][]string)
+	pattern := "machine=*/month=*/"
+	if table == Rates {
+		pattern = "machine=*/"
+	}
+	names, _ := fs.Glob(os.DirFS(root), pattern+machineID+Extension) // fails only on a bad pattern
+	for _, name := range names {
+		_, month, _ := strings.Cut(filepath.Dir(name), "month=")
+		paths[month] = append(paths[month], filepath.Join(root, name))
+	}
+	return paths
+}
+
+// A File is a Parquet file as a walk found it.
+type File struct {
+	Path           string
+	Size, Modified int64 // bytes, and nanoseconds since 1970
+}
+
+// A Problem is a file or folder that was skipped.
+type Problem struct {
+	Path string
+	Err  error
+}
+
+// Walk finds the Parquet files at or below root. It leaves out what is hidden,
+// which is where observer and sync programs keep drafts and old versions.
+func Walk(root string) (files []File, problems []Problem) {
+	visit := func(path string, entry fs.DirEntry, err error) error {
+		isHidden := err == nil && path != root && strings.HasPrefix(entry.Name(), ".")
+		switch {
+		case isHidden && entry.IsDir():
+			return fs.SkipDir
+		case err == nil && !isHidden && filepath.Ext(path) == Extension:
+			var info fs.FileInfo
+			if info, err = os.Stat(path); err == nil && info.Mode().IsRegular() {
+				files = append(files, File{path, info.Size(), info.ModTime().UnixNano()})
+			}
+		}
+		if err != nil {
+			problems = append(problems, Problem{path, cmp.Or(errors.Unwrap(err), err)})
+		}
+		return nil
+	}
+	if info, err := os.Stat(root); err == nil && info.IsDir() {
+		root += string(filepath.Separator) // so that a link is entered
+	}
+	_ = filepath.WalkDir(root, visit) // visit keeps the errors
+	return files, problems
+}
+
+// Remove deletes the file at path, and its folders of month and machine if that empties them.
+func Remove(path string) error {
+	err := os.Remove(path)
+	for dir := filepath.Dir(path); strings.Contains(filepath.Base(dir), "=") && os.Remove(dir) == nil; {
+		dir = filepath.Dir(dir)
+	}
+	return err
+}

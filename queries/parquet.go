@@ -1,0 +1,95 @@
+package queries
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"os"
+	"strings"
+
+	"observer/warehouse"
+)
+
+// ReadOwn is [DB.Read] of the history as it would be had nothing been imported.
+func (db DB) ReadOwn(ctx context.Context, selection Selection, use func(*Snapshot) error) error {
+	return db.Read(ctx, selection, func(s *Snapshot) error {
+		return db.Store.WithoutImports(ctx, s.conn, func() error { return use(s) })
+	})
+}
+
+// A Part is the rows of a stream that have one UTC month. A stream with no
+// times has one part, whose month is empty.
+type Part struct {
+	Month  string
+	Rows   int64
+	Digest string // the same for the same rows
+}
+
+func (s *Stream) month() string {
+	for _, column := range s.Columns {
+		if column.Name == "occurred_at" {
+			return "strftime(occurred_at, '%Y-%m')"
+		}
+	}
+	return "''"
+}
+
+// Parts returns the stream's parts by month.
+func (s *Stream) Parts(ctx context.Context) (map[string]Part, error) {
+	parts := make(map[string]Part)
+	err := s.store.Scratch(ctx, func(conn *sql.Conn) error {
+		rows, err := conn.QueryContext(ctx, "select "+s.month()+", count(*), sum(hash(t))::varchar from "+s.table+" as t group by 1")
+		if err != nil {
+			return err
+		}
+		defer rows.Close()
+		for rows.Next() {
+			var part Part
+			if err := rows.Scan(&part.Month, &part.Rows, &part.Digest); err != nil {
+				return err
+			}
+			parts[part.Month] = part
+		}
+		return rows.Err()
+	})
+	return parts, err
+}
+
+// A Stamp is what every row of a Parquet file says of the file, with the label for its footer.
+type Stamp struct {
+	MachineID, Month string
+	Revision         int32
+	Label            string
+}
+
+// Parquet returns the file that holds the part of stamp's month.
+func (s *Stream) Parquet(ctx context.Context, stamp Stamp) (file []byte, err error) {
+	err = s.store.WithDraft(ctx, nil, func(conn *sql.Conn, draft string) error {
+		// COPY takes no parameters for its options.
+		quoted := func(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+		order := "all"
+		if stamp.Month != "" {
+			order = "occurred_at, key"
+		}
+		query := fmt.Sprintf(`
+			copy (select *, $machine_id as machine_id, $month as month, $revision::integer as revision from %s where %s = $month order by %s)
+			to %s (format parquet, compression zstd, use_tmp_file false, kv_metadata {observer: %s})`,
+			s.table, s.month(), order, quoted(draft), quoted(stamp.Label))
+		err := warehouse.InLittleMemory(ctx, conn, func() error {
+			_, err := conn.ExecContext(ctx, query, sql.Named("machine_id", stamp.MachineID), sql.Named("month", stamp.Month), sql.Named("revision", stamp.Revision))
+			return err
+		})
+		if err == nil {
+			file, err = os.ReadFile(draft)
+		}
+		return err
+	})
+	return file, err
+}
+
+// LacksCalls returns how many calls in a Parquet file of turns have a key that is not in the stream.
+func (s *Stream) LacksCalls(ctx context.Context, file []byte) (count int64, err error) {
+	query := "select count(*) from read_parquet(?, hive_partitioning = false) anti join " + s.table + " using (key) where purpose <> 'side'"
+	err = s.store.WithDraft(ctx, file, func(conn *sql.Conn, draft string) error { return conn.QueryRowContext(ctx, query, draft).Scan(&count) })
+	return count, err
+}

@@ -1,0 +1,335 @@
+package warehouse
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/duckdb/duckdb-go/v2"
+
+	"observer/internal/dataset"
+)
+
+// Imported is what an import found.
+type Imported struct {
+	Files     int // Parquet files found
+	FilesRead int
+	Rows      int64
+	Machines  int               // that the files read are from
+	Problems  []dataset.Problem // skipped, and tried again by the next import
+}
+
+// An arrival is a dataset file that is new or has changed.
+type arrival struct {
+	dataset.File
+	dataset.Label
+}
+
+// source returns the id that all revisions of a file share, wherever they are found.
+func (a arrival) source() uint64 { return hash(a.MachineID, a.Table, a.Month) }
+
+// Import merges the datasets at or below roots. When no file has changed, it costs one
+// walk and no write. A file that cannot be used is among the problems, and is no error.
+func (s *Store) Import(ctx context.Context, roots ...string) (Imported, error) {
+	run := importer{store: s, machines: make(map[string]bool)}
+	changed, err := run.survey(ctx, roots)
+	if err != nil || len(changed) == 0 {
+		return run.Imported, err
+	}
+	end, err := s.BeginScan(ctx)
+	if err != nil {
+		return run.Imported, err
+	}
+	defer end()
+	if err := run.importAll(ctx, changed); err != nil {
+		return run.Imported, fmt.Errorf("import into %s: %w", s.path, err)
+	}
+	return run.Imported, nil
+}
+
+// An importer is the state of one import.
+type importer struct {
+	Imported
+	store     *Store
+	self      uint64           // this machine's id
+	revisions map[uint64]int32 // stored, by source
+	machines  map[string]bool
+}
+
+// survey returns the files whose size or time is not as stored, in the order to read them.
+func (i *importer) survey(ctx context.Context, roots []string) (changed []arrival, err error) {
+	seen := make(map[dataset.File]bool)
+	err = i.store.Read(ctx, func(conn *sql.Conn) error {
+		var f dataset.File
+		return eachRow(ctx, conn, "select path, size_bytes, modified_ns from dataset_files", nil,
+			[]any{&f.Path, &f.Size, &f.Modified}, func() { seen[f] = true })
+	})
+	for _, root := range roots {
+		files, problems := dataset.Walk(root)
+		i.Files, i.Problems = i.Files+len(files), append(i.Problems, problems...)
+		for _, file := range files {
+			if seen[file] {
+				continue
+			}
+			seen[file] = true // roots may overlap
+			if label, err := dataset.ReadLabel(file.Path); !i.skips(file, err) {
+				changed = append(changed, arrival{file, label})
+			}
+		}
+	}
+	// By month, so that the store is roughly in order of time.
+	tables := dataset.Tables()
+	slices.SortFunc(changed, func(a, b arrival) int {
+		return cmp.Or(cmp.Compare(slices.Index(tables, a.Table), slices.Index(tables, b.Table)),
+			strings.Compare(a.Month, b.Month), cmp.Compare(b.Revision, a.Revision), strings.Compare(a.File.Path, b.File.Path))
+	})
+	return changed, err
+}
+
+// skips reports whether err is one, and notes it as the file's.
+func (i *importer) skips(file dataset.File, err error) bool {
+	if err != nil {
+		i.Problems = append(i.Problems, dataset.Problem{Path: file.Path, Err: err})
+	}
+	return err != nil
+}
+
+// batchRows bounds the memory of an import, and how long others wait for the store.
+const batchRows = 300_000
+
+func (i *importer) importAll(ctx context.Context, changed []arrival) error {
+	i.revisions = make(map[uint64]int32)
+	err := i.store.Read(ctx, func(conn *sql.Conn) error {
+		var source uint64
+		var revision int32
+		return errors.Join(conn.QueryRowContext(ctx, "select machine_id from identity").Scan(&i.self),
+			eachRow(ctx, conn, "select id, pass from sources where tool is null", nil, []any{&source, &revision}, func() { i.revisions[source] = revision }))
+	})
+	for err == nil && len(changed) > 0 {
+		count, rows := 0, int64(0)
+		for ; count < len(changed) && changed[count].Table == changed[0].Table && rows < batchRows; count++ {
+			rows += changed[count].Rows
+		}
+		err, changed = i.importBatch(ctx, changed[:count]), changed[count:]
+	}
+	return err
+}
+
+// A batch is files of one table that have been read into the table incoming.
+type batch struct {
+	table    string
+	read     []arrival
+	seen     []dataset.File // those read, and those with nothing new
+	replaces bool           // whether an earlier revision of any is stored
+}
+
+// importBatch reads files with no hold on the store, since their folder may be
+// slow, and then commits them together.
+func (i *importer) importBatch(ctx context.Context, files []arrival) (err error) {
+	b := &batch{table: files[0].Table}
+	defer func() {
+		err = errors.Join(err, i.exec(context.WithoutCancel(ctx), "drop table if exists temp.incoming"))
+	}()
+	if b.table != dataset.Rates {
+		if err := i.exec(ctx, "create temp table incoming (\n"+incomingColumns(b.table)+")"); err != nil {
+			return err
+		}
+	}
+	for _, file := range files {
+		stored := i.revisions[file.source()]
+		if b.table != dataset.Rates && file.Machine() != i.self && file.Revision > stored {
+			refusal, err := i.read(ctx, file)
+			if err != nil {
+				return err
+			}
+			if i.skips(file.File, refusal) {
+				continue
+			}
+			b.read, b.replaces = append(b.read, file), b.replaces || stored > 0
+			i.revisions[file.source()], i.machines[file.MachineID] = file.Revision, true
+			i.FilesRead, i.Rows, i.Machines = i.FilesRead+1, i.Rows+file.Rows, len(i.machines)
+		}
+		b.seen = append(b.seen, file.File)
+	}
+	if len(b.seen) == 0 {
+		return nil
+	}
+	return i.store.acquire(ctx, writing, func(h *hold) error {
+		return inTransaction(ctx, h.conn, func() error { return i.store.commitBatch(ctx, h, b) })
+	})
+}
+
+func (i *importer) exec(ctx context.Context, query string) error {
+	return i.store.Scratch(ctx, func(conn *sql.Conn) error {
+		_, err := conn.ExecContext(ctx, query)
+		return err
+	})
+}
+
+func hasUsage(table string) bool { return table == dataset.Turns || table == dataset.Bills }
+
+func incomingColumns(table string) string {
+	parts := []string{statement("incoming/shared", ""), statement("incoming/"+table, "")}
+	if hasUsage(table) {
+		parts = append(parts, statement("incoming/usage", ""))
+	}
+	return strings.Join(parts, ",\n")
+}
+
+// read adds a file's rows to the table incoming, or says why it is refused. DuckDB is given
+// a copy of the bytes that were checked, so the file may change meanwhile.
+func (i *importer) read(ctx context.Context, file arrival) (refusal, err error) {
+	content, label, refusal := dataset.Read(file.File.Path)
+	if refusal == nil && label != file.Label {
+		refusal = errors.New("it changed while it was read")
+	}
+	if refusal != nil {
+		return refusal, nil
+	}
+	err = i.store.WithDraft(ctx, content, func(conn *sql.Conn, draft string) error {
+		refusal = inTransaction(ctx, conn, func() error {
+			result, err := conn.ExecContext(ctx, statement("import/read", ""), sql.Named("path", draft), sql.Named("rows", file.Rows),
+				sql.Named("source", file.source()), sql.Named("pass", file.Revision), sql.Named("machine", file.Machine()))
+			if err != nil {
+				return err
+			}
+			if rows, _ := result.RowsAffected(); rows != file.Rows { // the driver has no error to give
+				return errors.New("it does not have the rows that its label says")
+			}
+			return nil
+		})
+		if duckErr, ok := errors.AsType[*duckdb.Error](refusal); ok {
+			cause, _, _ := strings.Cut(strings.ReplaceAll(duckErr.Msg, draft, filepath.Base(file.File.Path)), "\n")
+			refusal = fmt.Errorf("its rows are not valid: %.200s", cause)
+		}
+		return ctx.Err()
+	})
+	return refusal, err
+}
+
+// WithDraft is [Store.Scratch] with a private file that holds content, at a path that DuckDB takes literally.
+func (s *Store) WithDraft(ctx context.Context, content []byte, use func(conn *sql.Conn, path string) error) error {
+	return s.Scratch(ctx, func(conn *sql.Conn) error {
+		draft, err := os.CreateTemp("", "observer-*"+dataset.Extension)
+		if err != nil {
+			return err
+		}
+		defer os.Remove(draft.Name())
+		_, err = draft.Write(content)
+		if err := errors.Join(err, draft.Close()); err != nil {
+			return err
+		}
+		return use(conn, draft.Name())
+	})
+}
+
+// storedIn returns the tables that a dataset's table is imported into.
+func storedIn(table string) []string {
+	switch table {
+	case dataset.Turns:
+		return []string{"turn_rows", "call_rows"}
+	case dataset.Bills:
+		return []string{"bill_rows"}
+	case dataset.Actions:
+		return []string{"action_rows"}
+	default:
+		return []string{"session_rows", "agent_rows"}
+	}
+}
+
+// commitBatch is a load whose rows come from the table incoming.
+func (s *Store) commitBatch(ctx context.Context, h *hold, b *batch) error {
+	if err := stampFiles(ctx, h.conn, b.seen); err != nil || len(b.read) == 0 {
+		return err
+	}
+	l, err := s.beginLoad(ctx, h.conn, new(textSieve))
+	if err != nil {
+		return err
+	}
+	if err := l.announce(ctx, b.read); err != nil {
+		return err
+	}
+	for _, step := range b.preparations() {
+		if _, err := l.run(ctx, "import/"+step.name, step.table); err != nil {
+			return err
+		}
+	}
+	for _, table := range storedIn(b.table) {
+		rows, err := l.run(ctx, "import/"+table, "")
+		if err != nil {
+			return err
+		}
+		l.tables[table] = &appender{rows: int(rows)}
+		l.hasCalls = l.hasCalls || table == "call_rows" && rows > 0
+	}
+	l.tables["sources"], l.tables["scopes"], l.hasImports = new(appender), new(appender), true
+	const kinds = "select count(agent_id) > 0, count(witness) > 0 from scopes where load = ?"
+	if err := h.conn.QueryRowContext(ctx, kinds, l.number).Scan(&l.hasAgents, &l.hasWitnesses); err != nil {
+		return err
+	}
+	if err := h.expectLargeCommit(ctx, s.path); err != nil {
+		return err
+	}
+	return l.settle(ctx)
+}
+
+// A step is a statement, with the table that it is run for.
+type step struct{ name, table string }
+
+// preparations returns what comes before the rows: dropping those that they replace,
+// and storing what they refer to.
+func (b *batch) preparations() (steps []step) {
+	if b.replaces {
+		tables := storedIn(b.table)
+		switch b.table {
+		case dataset.Turns:
+			steps = append(steps, step{"unpair", ""})
+		case dataset.Bills:
+			tables = append(tables, "turn_rows") // side calls have their bill's source
+		}
+		for _, table := range tables {
+			steps = append(steps, step{"retract", table})
+		}
+	}
+	if steps = append(steps, step{"scopes", ""}); hasUsage(b.table) {
+		steps = append(steps, step{"tariffs", ""})
+	}
+	return steps
+}
+
+// announce tells the statements of an import which load and files they are run for.
+func (l *load) announce(ctx context.Context, files []arrival) error {
+	var ids []uint64
+	var passes []int32
+	var paths []string
+	for _, file := range files {
+		ids, passes, paths = append(ids, file.source()), append(passes, file.Revision), append(paths, strings.ToValidUTF8(file.File.Path, "\uFFFD"))
+	}
+	if _, err := l.conn.ExecContext(ctx, "set variable load = ?::integer", l.number); err != nil {
+		return err
+	}
+	_, err := l.conn.ExecContext(ctx, `create or replace temp table arrived as
+		select unnest(?::ubigint[]) as id, unnest(?::integer[]) as pass, unnest(?::varchar[]) as path`, ids, passes, paths)
+	return err
+}
+
+// stampFiles notes that files need no second look until they change.
+func stampFiles(ctx context.Context, conn *sql.Conn, files []dataset.File) error {
+	var paths []string
+	var sizes, times []int64
+	for _, file := range files {
+		paths, sizes, times = append(paths, strings.ToValidUTF8(file.Path, "\uFFFD")), append(sizes, file.Size), append(times, file.Modified)
+	}
+	_, err := conn.ExecContext(ctx, `
+		merge into dataset_files
+		using (select unnest(?::varchar[]) as path, unnest(?::bigint[]) as size_bytes, unnest(?::bigint[]) as modified_ns) using (path)
+		when matched then update
+		when not matched then insert`, paths, sizes, times)
+	return err
+}

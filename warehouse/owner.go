@@ -1,0 +1,79 @@
+package warehouse
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// An Owner says whose the work is that a store reads from logs, as against what it imports.
+type Owner struct {
+	Team, User string
+	Machine    string              // if empty, Host with the start of the machine's id
+	Host       string              // as it is now; the store keeps the one of its first export
+	Accounts   map[string][]string // the folders of logs that each stands for
+}
+
+// Owner returns what the store was opened with.
+func (s *Store) Owner() Owner { return s.options.Owner }
+
+// revisionEpoch is where revisions count seconds from, which keeps them in 32 bits until 2088.
+var revisionEpoch = time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// NextRevision returns the machine's id, and a number for an export that is higher than
+// any before. It follows the clock, so that this holds after a backup is restored too.
+// With newMachine, the store first takes another id.
+func (s *Store) NextRevision(ctx context.Context, now time.Time, newMachine bool) (machine uint64, revision int32, err error) {
+	const next = `
+		update identity set
+			machine_id = if($renew, hash(uuid()), machine_id), host = if($renew or host is null, $host, host),
+			revision = greatest(revision + 1, $seconds)
+		returning machine_id, revision`
+	err = s.acquire(ctx, writing, func(h *hold) error {
+		return h.conn.QueryRowContext(ctx, next, sql.Named("renew", newMachine), sql.Named("host", s.options.Owner.Host),
+			sql.Named("seconds", int64(now.Sub(revisionEpoch).Seconds()))).Scan(&machine, &revision)
+	})
+	if err != nil {
+		return 0, 0, fmt.Errorf("write to %s: %w", s.path, err)
+	}
+	return machine, revision, nil
+}
+
+// sharedTables are the tables of events that have rows from other machines.
+var sharedTables = []string{"turn_rows", "call_rows", "bill_rows", "action_rows", "session_rows", "agent_rows"}
+
+// WithoutImports calls use while conn, which is within a [Store.Read], sees the store as
+// it would be had nothing been imported. Temporary tables of this machine's rows hide
+// the stored ones, and are settled by the same rules.
+func (s *Store) WithoutImports(ctx context.Context, conn *sql.Conn, use func() error) (err error) {
+	l, err := s.beginLoad(ctx, conn, new(textSieve))
+	if err != nil {
+		return err
+	}
+	if !l.hasImports {
+		return use()
+	}
+	defer func() {
+		for _, table := range append([]string{"scopes"}, sharedTables...) {
+			_, dropErr := conn.ExecContext(context.WithoutCancel(ctx), "drop table if exists temp."+table)
+			err = errors.Join(err, dropErr)
+		}
+	}()
+	l.number, l.hasImports, l.hasWitnesses = 1, false, true
+	for _, table := range sharedTables {
+		if _, err := l.run(ctx, "own_rows", table); err != nil {
+			return err
+		}
+		l.tables[table] = new(appender)
+	}
+	if _, err := l.run(ctx, "own_scopes", ""); err != nil {
+		return err
+	}
+	l.tables["scopes"] = new(appender)
+	if err := l.judge(ctx); err != nil {
+		return err
+	}
+	return use()
+}

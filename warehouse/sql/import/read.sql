@@ -1,0 +1,6 @@
+-- Adds the dataset file at $path to the table incoming. A row past those that
+-- its label promised is enough to tell that the label is wrong.
+insert into incoming by name
+select * exclude (machine_id, month, revision), $source::ubigint as source_id, $pass as pass, $machine::ubigint as machine_id
+from read_parquet($path, hive_partitioning = false)
+limit $rows + 1

@@ -1,0 +1,21 @@
+-- The files in this folder are the columns of the table that a batch of dataset files is
+-- read into. Anyone may have written those, so a file that breaks a constraint is refused.
+source_id ubigint, pass integer, machine_id ubigint,
+
+key ubigint not null,
+quality bigint not null check (quality >= 0),
+distance utinyint not null check (distance <= 3),
+occurred_at timestamp not null check (occurred_at between '0001-01-01' and '10000-01-01'),
+position bigint not null,
+
+team varchar, user_name varchar not null, machine varchar not null, account varchar,
+scope_id ubigint not null, tool varchar not null, session_id varchar, agent_id varchar, branch varchar,
+witness integer, covers_from timestamp, covers_until timestamp, has_remote boolean not null,
+-- A project that read as a path here could pass for one of this machine's.
+project varchar check (ltrim(project, '/\.~') = project and project not like '_:\%' and project not like '_:/%'),
+
+check (strlen(concat(team, user_name, machine, account, tool, session_id, agent_id, branch, project)) <= 8192),
+check (covers_from between '0001-01-01' and occurred_at and covers_until between occurred_at and '10000-01-01'),
+
+-- The same work on two machines has two scopes.
+own_scope_id ubigint as (xor(xor(scope_id, machine_id), coalesce(md5_number_lower(covers_from::varchar || covers_until::varchar), 0)))

@@ -1,0 +1,10 @@
+model varchar not null, billed_as varchar, tier varchar, region varchar, estimated varchar,
+is_sum boolean not null, is_recorded boolean not null,
+check (strlen(concat(model, billed_as, tier, region, estimated)) <= 8192),
+tariff ubigint as (hash(model, billed_as, tier, region, estimated, is_sum, is_recorded)),
+
+input_tokens bigint not null, cache_read_tokens bigint not null,
+cache_write_5m_tokens bigint not null, cache_write_1h_tokens bigint not null,
+output_tokens bigint not null, reasoning_tokens bigint not null, web_searches bigint not null,
+check (least(input_tokens, cache_read_tokens, cache_write_5m_tokens, cache_write_1h_tokens, output_tokens, reasoning_tokens, web_searches) >= 0),
+check (greatest(input_tokens, cache_read_tokens, cache_write_5m_tokens, cache_write_1h_tokens, output_tokens, reasoning_tokens, web_searches) < 1::bigint << 40)
