@@ -96,7 +96,7 @@ func (c *call) run(ctx context.Context) ([]byte, error) {
 	switch {
 	case err == nil || bytes.HasSuffix(out.Bytes(), []byte("\n}\n")):
 		return out.Bytes(), nil
-	case errors.Is(err, reports.ErrNoSession):
+	case errors.Is(err, reports.ErrNoSession) || errors.Is(err, reports.ErrNoEvent):
 		return nil, web.Errorf(http.StatusNotFound, "%w", err)
 	case isUsage || errors.Is(err, reports.ErrAmbiguousSession):
 		return nil, web.Errorf(http.StatusBadRequest, "%s", flagName.ReplaceAllStringFunc(err.Error(), func(flag string) string {
