@@ -34,14 +34,14 @@ func (t *Transcript) IsDatabase() bool {
 }
 
 // Read tells listen of the steps since the last Read, in order, and returns how
-// many lines it could not use. When the file is as it was, it costs a stat. Steps
+// many lines of the log are unusable. When the file is as it was, it costs a stat. Steps
 // come again, under the same IDs, from a log that is rewritten or that repeats itself.
 func (t *Transcript) Read(ctx context.Context, listen func(event.Step)) (skipped int64, err error) {
 	if err := t.source.restamp(); err != nil {
-		return 0, err
+		return t.kept.skipped, err
 	}
 	if t.source.stamp == t.kept.cursor.Stamp {
-		return 0, nil
+		return t.kept.skipped, nil
 	}
 	if _, ok := t.source.format.(Document); !ok {
 		return t.read(ctx, listen)
@@ -55,13 +55,22 @@ func (t *Transcript) Read(ctx context.Context, listen func(event.Step)) (skipped
 	return skipped, err
 }
 
+// Peek tells listen of the steps in the first limit bytes of a file of lines, or of
+// all those in another kind of log. The next Read is none the wiser.
+func (t *Transcript) Peek(ctx context.Context, limit int64, listen func(event.Step)) error {
+	head := Transcript{source: t.source}
+	head.source.stamp.Size = min(t.source.stamp.Size, limit)
+	_, err := head.read(ctx, listen)
+	return err
+}
+
 func (t *Transcript) read(ctx context.Context, listen func(event.Step)) (skipped int64, err error) {
 	scanner := Scanner{Sink: &t.kept, narrator: &narrator{listen: listen, alike: make(map[uint64]int)}}
 	var summary Summary
 	if err = scanner.read(ctx, []source{t.source}, &summary); err == nil && len(summary.Problems) > 0 {
 		err = fmt.Errorf("read %s: %w", t.source.path, summary.Problems[0].Err)
 	}
-	return summary.Skipped, err
+	return t.kept.skipped, err
 }
 
 // Recognize returns a transcript of the file at path, wherever it lies and whatever
@@ -105,8 +114,7 @@ func bestReader(ctx context.Context, sources []source, limit int64) (best source
 	most := 0
 	for _, src := range sources {
 		trial, steps := Transcript{source: src}, 0
-		trial.source.stamp.Size = min(src.stamp.Size, limit)
-		if _, err := trial.read(ctx, func(event.Step) { steps++ }); err == nil && steps > most {
+		if trial.Peek(ctx, limit, func(event.Step) { steps++ }) == nil && steps > most {
 			best, most = src, steps
 		}
 	}
@@ -126,7 +134,10 @@ func (s *source) resemblance() (n int) {
 }
 
 // A cursorSink keeps the cursor of one source, and none of its events.
-type cursorSink struct{ cursor event.Cursor }
+type cursorSink struct {
+	cursor  event.Cursor
+	skipped int64 // in the latest pass
+}
 
 func (*cursorSink) Stamps(context.Context) (map[event.SourceID]event.Stamp, error) {
 	return map[event.SourceID]event.Stamp{}, nil
@@ -141,7 +152,10 @@ func (c *cursorSink) Resume(context.Context, []event.SourceID) (map[event.Source
 func (c *cursorSink) Load(_ context.Context, batches <-chan *event.Batch) error {
 	for batch := range batches {
 		if batch.Cursor != nil {
-			c.cursor = *batch.Cursor
+			if batch.Cursor.Pass != c.cursor.Pass {
+				c.skipped = 0
+			}
+			c.cursor, c.skipped = *batch.Cursor, c.skipped+int64(len(batch.Skips))
 		}
 		batch.Release()
 	}

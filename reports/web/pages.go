@@ -30,5 +30,6 @@ func pages(files fs.FS) http.Handler {
 		}
 		http.ServeFileFS(w, r, files, name)
 	})
+	mountFeedPage(mux, "/feed")
 	return mux
 }
