@@ -39,7 +39,7 @@ type SessionStep struct {
 	AgentID    string    `json:"agent_id,omitempty"` // empty on the main thread
 	Model      string    `json:"model,omitempty"`
 	Purpose    string    `json:"purpose,omitempty"`
-	Text       string    `json:"text,omitempty"` // its first 400 characters
+	Text       string    `json:"text,omitempty"` // its first 400 characters, unless in full
 
 	// ContextTokens is the size of a turn's prompt, or of what was compacted.
 	ContextTokens int64         `json:"context_tokens,omitempty"`
@@ -83,13 +83,22 @@ type loggedStep struct {
 // Session returns the session with the given id, which is whole (see
 // [Source.ResolveSession]), with its times in zone.
 func (s Source) Session(ctx context.Context, zone *time.Location, id string) (*SessionDetail, error) {
+	return s.session(ctx, zone, id, false)
+}
+
+// SessionInFull is Session with all the text that is stored, and not only its start.
+func (s Source) SessionInFull(ctx context.Context, zone *time.Location, id string) (*SessionDetail, error) {
+	return s.session(ctx, zone, id, true)
+}
+
+func (s Source) session(ctx context.Context, zone *time.Location, id string, inFull bool) (*SessionDetail, error) {
 	var (
 		heads  []SessionRow
 		billed []billedStep
 		logged []loggedStep
 		agents []SessionAgent
 	)
-	args := queries.Args{"session": id}
+	args := queries.Args{"session": id, "in_full": inFull}
 	err := s.db.Read(ctx, queries.Selection{Zone: zone}, func(snapshot *queries.Snapshot) (err error) {
 		if heads, err = sessionHeads(ctx, snapshot, id); err != nil {
 			return err
@@ -113,7 +122,7 @@ func (s Source) Session(ctx context.Context, zone *time.Location, id string) (*S
 	if len(heads) == 0 || id == "" {
 		return nil, noOwnWork(id)
 	}
-	d := &SessionDetail{Session: heads[0], Rows: sessionSteps(billed, logged)}
+	d := &SessionDetail{Session: heads[0], Rows: sessionSteps(billed, logged, inFull)}
 	parts := make([]costPart, len(billed))
 	for i, turn := range billed {
 		parts[i] = turn.costPart
@@ -129,7 +138,7 @@ func noOwnWork(id string) error {
 }
 
 // sessionSteps puts replies and tool calls into their turns, and the rest between them.
-func sessionSteps(billed []billedStep, logged []loggedStep) []SessionStep {
+func sessionSteps(billed []billedStep, logged []loggedStep, inFull bool) []SessionStep {
 	turns := make([]SessionStep, len(billed))
 	byKey := make(map[uint64]*SessionStep, len(billed))
 	for i, b := range billed {
@@ -147,11 +156,14 @@ func sessionSteps(billed []billedStep, logged []loggedStep) []SessionStep {
 			others = append(others, SessionStep{Kind: l.Event, OccurredAt: l.OccurredAt, AgentID: l.AgentID, ContextTokens: l.ContextTokens})
 			step = &others[len(others)-1]
 		}
-		if l.Event == StepToolCalls {
+		switch {
+		case l.Event == StepToolCalls:
 			l.Error = l.Text
 			step.ToolCalls = append(step.ToolCalls, l.SessionCall)
-		} else if step.Text == "" {
+		case step.Text == "":
 			step.Text = l.Text
+		case inFull:
+			step.Text += "\n\n" + l.Text
 		}
 	}
 

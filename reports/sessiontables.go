@@ -171,18 +171,23 @@ func (s SessionStep) summary(project string) string {
 	}
 }
 
+// targetIn returns what a call was for, with its path relative to project.
+func (c SessionCall) targetIn(project string) string {
+	target := c.Target
+	if c.Kind == "read" {
+		target = cmp.Or(c.Detail, target)
+	}
+	if project == "" {
+		return target
+	}
+	return strings.TrimPrefix(strings.TrimPrefix(target, "cd "+project+" && "), project+"/")
+}
+
 // callSummary leads with the number of calls and any failure, as the end of a line may be cut.
 func callSummary(calls []SessionCall, project string) string {
 	words := make([]string, len(calls))
 	for i, call := range calls {
-		target := call.Target
-		if call.Kind == "read" {
-			target = cmp.Or(call.Detail, target)
-		}
-		if project != "" {
-			target = strings.TrimPrefix(strings.TrimPrefix(target, "cd "+project+" && "), project+"/")
-		}
-		if words[i] = strings.TrimSpace(call.Name + " " + oneLine(target, 100)); call.failed() {
+		if words[i] = strings.TrimSpace(call.Name + " " + oneLine(call.targetIn(project), 100)); call.failed() {
 			words[i] = "✗ " + words[i]
 		}
 	}

@@ -53,10 +53,7 @@ func (f *format) Set(name string) error {
 func (a *app) show(f format, report reports.Report) error {
 	switch f.name {
 	case "json":
-		encoder := json.NewEncoder(a.stdout)
-		encoder.SetEscapeHTML(false)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(report)
+		return a.writeJSON(report)
 	case "csv":
 		return a.writeTable(a.stdout, f.name, report.Records())
 	}
@@ -70,6 +67,13 @@ func (a *app) show(f format, report reports.Report) error {
 		return render.MarkdownNotes(a.stdout, report.Notes())
 	}
 	return render.TerminalNotes(a.stdout, report.Notes(), a.style())
+}
+
+func (a *app) writeJSON(value any) error {
+	encoder := json.NewEncoder(a.stdout)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
 }
 
 func (a *app) writeTable(w io.Writer, format string, t table.Table) error {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,12 +30,13 @@ cost, and every API message with its tokens, tool calls and cost. ID is as
 		Example: `  observer session 3f9a
   observer session 3f9a --tree
   observer session 3f9a --show dearest --limit 10
-  observer session 3f9a --format csv`,
+  observer session 3f9a --format csv
+  observer session 3f9a --format html > session.html`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return runSession(cmd.Context(), a, &opts, args[0]) },
 	}
 	opts.registerBasics(cmd)
-	opts.format.register(cmd, reportFormats...)
+	opts.format.register(cmd, append(slices.Clip(reportFormats), "html")...)
 	flags := cmd.Flags()
 	flags.BoolVar(&opts.tree, "tree", false, "show the agents and their states, and not each message")
 	flags.StringVar(&opts.steps.Show, "show", "", "list only this `VIEW`: "+strings.Join(reports.StepViews, ", "))
@@ -54,6 +56,9 @@ func runSession(ctx context.Context, a *app, opts *sessionOptions, prefix string
 	if err := opts.steps.Validate(); err != nil {
 		return usageError{err}
 	}
+	if opts.format.name == "html" && (opts.tree || opts.steps != reports.StepOptions{}) {
+		return usageErrorf("--format html is the whole session, and cannot be narrowed")
+	}
 	source, selection, err := a.begin(ctx, &opts.reportOptions)
 	if err != nil {
 		return err
@@ -61,6 +66,9 @@ func runSession(ctx context.Context, a *app, opts *sessionOptions, prefix string
 	id, err := source.ResolveSession(ctx, prefix)
 	if err != nil {
 		return err
+	}
+	if opts.format.name == "html" {
+		return a.showSessionPage(ctx, source, selection.Zone, id)
 	}
 	session, err := source.Session(ctx, selection.Zone, id)
 	if err != nil {

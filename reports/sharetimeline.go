@@ -1,0 +1,152 @@
+package reports
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+)
+
+// maxPause is the most room that a timeline gives to a stretch with no event. A
+// session that was resumed the next day would otherwise be two thin lines.
+const maxPause = time.Minute
+
+// A pageTimeline has its positions and sizes in percent of a lane.
+type pageTimeline struct {
+	Lanes       map[string]*pageLane // by agent
+	Ticks       []pageTick
+	Costs       []pageBar // of each turn
+	Context     string    // the points of a line through the main thread's turns
+	Compactions []float64
+
+	DearestTurn   Usage
+	PeakContext   int64
+	HasLongPauses bool
+}
+
+type pageLane struct {
+	pageBar
+	Calls []pageBar
+}
+
+type pageBar struct {
+	X, Size float64
+	Failed  bool
+}
+
+type pageTick struct {
+	X     float64
+	Label string
+}
+
+// A timeAxis maps the moments of a session's events to positions.
+type timeAxis struct {
+	moments []time.Time
+	elapsed []time.Duration // up to each moment, with pauses shortened
+}
+
+func newTimeAxis(steps []SessionStep) timeAxis {
+	var a timeAxis
+	for _, step := range steps {
+		a.moments = append(a.moments, step.OccurredAt)
+		for _, call := range step.ToolCalls {
+			a.moments = append(a.moments, call.OccurredAt, call.endedAt())
+		}
+	}
+	slices.SortFunc(a.moments, time.Time.Compare)
+	a.elapsed = make([]time.Duration, len(a.moments))
+	for i := 1; i < len(a.moments); i++ {
+		a.elapsed[i] = a.elapsed[i-1] + min(a.moments[i].Sub(a.moments[i-1]), maxPause)
+	}
+	return a
+}
+
+func (a timeAxis) length() time.Duration { return a.elapsed[len(a.elapsed)-1] }
+
+// x returns the position of one of the axis's moments.
+func (a timeAxis) x(moment time.Time) float64 {
+	i, _ := slices.BinarySearchFunc(a.moments, moment, time.Time.Compare)
+	return percentOf(float64(a.elapsed[i]), float64(a.length()))
+}
+
+func (a timeAxis) ticks() (ticks []pageTick) {
+	const stretches = 4
+	first, last := a.moments[0], a.moments[len(a.moments)-1]
+	layout := time.TimeOnly
+	if date(first) != date(last) {
+		layout = "2 Jan 15:04"
+	}
+	for n := range stretches + 1 {
+		elapsed := a.length() * time.Duration(n) / stretches
+		i, _ := slices.BinarySearch(a.elapsed, elapsed)
+		ticks = append(ticks, pageTick{100 * float64(n) / stretches, a.moments[i].Add(elapsed - a.elapsed[i]).Format(layout)})
+	}
+	return ticks
+}
+
+func (c SessionCall) endedAt() time.Time {
+	if c.DurationMS == nil {
+		return c.OccurredAt
+	}
+	return c.OccurredAt.Add(time.Duration(*c.DurationMS) * time.Millisecond)
+}
+
+func newPageTimeline(d *SessionDetail) pageTimeline {
+	t := pageTimeline{Lanes: make(map[string]*pageLane)}
+	steps := slices.DeleteFunc(slices.Clone(d.Rows), func(step SessionStep) bool { return step.Kind == StepSideCalls })
+	if len(steps) == 0 {
+		return t
+	}
+	axis := newTimeAxis(steps)
+	t.Ticks, t.HasLongPauses = axis.ticks(), axis.length() < axis.moments[len(axis.moments)-1].Sub(axis.moments[0])
+	for _, step := range steps {
+		t.addToLane(step, axis)
+		if step.Kind == StepTurn && step.pricedUSD() > t.DearestTurn.pricedUSD() {
+			t.DearestTurn = *step.Usage
+		}
+		if step.isMainContext() {
+			t.PeakContext = max(t.PeakContext, step.ContextTokens)
+		}
+	}
+	var points strings.Builder
+	for _, step := range steps {
+		x := axis.x(step.OccurredAt)
+		if step.Kind == StepTurn && step.pricedUSD() > 0 {
+			t.Costs = append(t.Costs, pageBar{X: x, Size: percentOf(step.pricedUSD(), t.DearestTurn.pricedUSD())})
+		}
+		if step.isMainContext() {
+			fmt.Fprintf(&points, "%v,%v ", x, percentOf(float64(step.ContextTokens), float64(t.PeakContext)))
+		} else if step.Kind == StepCompaction && step.AgentID == "" {
+			t.Compactions = append(t.Compactions, x)
+		}
+	}
+	t.Context = points.String()
+	return t
+}
+
+func (s SessionStep) isMainContext() bool {
+	return s.Kind == StepTurn && s.AgentID == "" && s.Purpose == "conversation" && s.ContextTokens > 0
+}
+
+func (t *pageTimeline) addToLane(step SessionStep, axis timeAxis) {
+	end := axis.x(step.OccurredAt)
+	lane := t.Lanes[step.AgentID]
+	if lane == nil {
+		lane = &pageLane{pageBar: pageBar{X: end}}
+		t.Lanes[step.AgentID] = lane
+	}
+	for _, call := range step.ToolCalls {
+		from, to := axis.x(call.OccurredAt), axis.x(call.endedAt())
+		lane.Calls, end = append(lane.Calls, pageBar{from, percentOf(to-from, 100), call.failed()}), max(end, to)
+	}
+	lane.Size = max(lane.Size, percentOf(end-lane.X, 100))
+}
+
+// percentOf is rounded to what a screen can show, and is 0 of a whole of 0.
+func percentOf(part, whole float64) float64 {
+	if whole == 0 {
+		return 0
+	}
+	return math.Round(part/whole*1e4) / 100
+}
