@@ -66,7 +66,7 @@ func (s *Snapshot) Stream(ctx context.Context, report string, args Args) (*Strea
 }
 
 // DocumentedViews are the views that users can rely on in their own SQL.
-var DocumentedViews = []string{"turns", "sessions", "agents", "actions", "messages", "markers", "skipped_lines"}
+var DocumentedViews = []string{"turns", "sessions", "agents", "actions", "messages", "markers", "proxy_calls", "skipped_lines"}
 
 // Seal cuts SQL off from all other files. This process cannot read the store again
 // after the snapshot.

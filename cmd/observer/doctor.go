@@ -36,7 +36,7 @@ func runDoctor(ctx context.Context, a *app, f format) error {
 	if err != nil {
 		return err
 	}
-	diagnosis, err := reports.Diagnose(ctx, append(checkup.Checks(), reports.SetupCheck(a.installer().Inspect)))
+	diagnosis, err := reports.Diagnose(ctx, append(checkup.Checks(), reports.SetupCheck(a.installer().Inspect), reports.ProxyCheck(a.installer().BaseURLs)))
 	if err != nil {
 		return err
 	}

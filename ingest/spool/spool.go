@@ -36,6 +36,14 @@ func In(home string) Spool { return Spool(filepath.Join(home, ".observer", "spoo
 // Dir returns the folder of tool's file.
 func (s Spool) Dir(tool string) string { return filepath.Join(string(s), tool) }
 
+// Size returns the size of tool's file, which is 0 if there is none.
+func (s Spool) Size(tool string) int64 {
+	if info, err := os.Stat(filepath.Join(s.Dir(tool), fileName)); err == nil {
+		return info.Size()
+	}
+	return 0
+}
+
 // lock is shared by those who append, and exclusive to one who trims.
 func (s Spool) lock() *flock.Flock { return flock.New(filepath.Join(string(s), "lock")) }
 

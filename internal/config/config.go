@@ -21,7 +21,7 @@ type Config struct {
 	Path string
 
 	Observer     Observer     `toml:"observer" help:"Where data is read and kept."`
-	Proxy        Proxy        `toml:"proxy" effect:"none" help:"The local proxy between your tools and their APIs."`
+	Proxy        Proxy        `toml:"proxy" help:"The local proxy between your tools and their APIs."`
 	Intelligence Intelligence `toml:"intelligence" help:"What your spend is measured against."`
 	Compression  Compression  `toml:"compression" help:"How tool output is shortened."`
 
@@ -34,7 +34,7 @@ func (c *Config) Prices() *pricing.Book { return c.prices }
 // Observer says where data is read and kept.
 type Observer struct {
 	DBPath   string              `toml:"db_path" default:"~/.observer/observer.duckdb" format:"path" help:"The DuckDB file that holds the history."`
-	LogLevel string              `toml:"log_level" default:"info" oneof:"debug info warn error" effect:"none" help:"The least severe messages to log."`
+	LogLevel string              `toml:"log_level" default:"info" oneof:"debug info warn error" help:"The least severe messages that the proxy logs: debug has every call, info those that fail."`
 	Roots    map[string][]string `toml:"roots" format:"path" keys:"claude-code codex cursor cline roo-code kilo-code copilot opencode openclaw pi gemini-cli" help:"More data folders to scan, by tool."`
 
 	Retention Retention `toml:"retention" help:"What observer prune removes. Usage is always kept."`
@@ -47,10 +47,11 @@ type Retention struct {
 
 // Proxy configures the API proxy.
 type Proxy struct {
-	Enabled           bool   `toml:"enabled" default:"true" help:"Whether to run the API proxy."`
+	Enabled           bool   `toml:"enabled" default:"true" help:"Whether observer start runs the proxy. No tool uses it until you point that tool at it."`
 	Port              int    `toml:"port" default:"8820" min:"1" max:"65535" help:"The port that the proxy listens on."`
 	AnthropicUpstream string `toml:"anthropic_upstream" default:"https://api.anthropic.com" format:"url" help:"Where Anthropic requests go."`
 	OpenAIUpstream    string `toml:"openai_upstream" default:"https://api.openai.com" format:"url" help:"Where OpenAI requests go."`
+	ChatGPTUpstream   string `toml:"chatgpt_upstream" default:"https://chatgpt.com" format:"url" help:"Where the requests of Codex go when it is signed in with ChatGPT."`
 }
 
 // Intelligence configures how usage becomes money.

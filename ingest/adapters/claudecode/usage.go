@@ -55,7 +55,7 @@ func (d *decoder) assistant(record *record, origin event.Origin, out *ingest.Rec
 func (d *decoder) response(record *record, origin event.Origin, out *ingest.Recorder) {
 	message := record.message
 	usage := message.Get("usage")
-	turn, iterations := readUsage(usage)
+	turn, iterations := ingest.AnthropicUsage(usage)
 	turn.Origin = origin
 	turn.Refused = string(message.GetStringBytes("stop_reason")) == "refusal"
 	turn.Model, turn.ResponseID = d.Turn.Model, d.Turn.ResponseID
@@ -92,7 +92,7 @@ func (d *decoder) response(record *record, origin event.Origin, out *ingest.Reco
 
 	for i, iteration := range iterations {
 		if string(iteration.GetStringBytes("type")) == "advisor_message" {
-			advice, _ := readUsage(iteration)
+			advice, _ := ingest.AnthropicUsage(iteration)
 			advice.Origin, advice.ID, advice.Purpose = turn.Origin, fmt.Sprint(turn.ID, " advisor ", i), event.ForAdvice
 			advice.Model = ingest.String(iteration, "model")
 			out.Turn(advice)
@@ -115,51 +115,11 @@ func merge(first, second event.Turn) event.Turn {
 	}
 }
 
-// readUsage returns a turn with what an Anthropic usage object says of it, and
-// the object's iterations.
-func readUsage(usage *fastjson.Value) (turn event.Turn, iterations []*fastjson.Value) {
-	var written int64
-	usage.GetObject().Visit(func(key []byte, v *fastjson.Value) {
-		switch string(key) {
-		case "input_tokens":
-			turn.Input = ingest.Count(v)
-		case "cache_read_input_tokens":
-			turn.CacheRead = ingest.Count(v)
-		case "cache_creation_input_tokens":
-			written = ingest.Count(v)
-		case "cache_creation":
-			turn.CacheWrite5m, turn.CacheWrite1h = ingest.Count(v, "ephemeral_5m_input_tokens"), ingest.Count(v, "ephemeral_1h_input_tokens")
-		case "output_tokens":
-			turn.Output = ingest.Count(v)
-		case "output_tokens_details":
-			turn.Reasoning = ingest.Count(v, "thinking_tokens")
-		case "server_tool_use":
-			turn.WebSearches = ingest.Count(v, "web_search_requests")
-		case "speed":
-			if string(v.GetStringBytes()) == "fast" {
-				turn.Tier = "fast"
-			}
-		case "service_tier":
-			if tier := v.GetStringBytes(); string(tier) != "standard" && turn.Tier == "" {
-				turn.Tier = string(tier)
-			}
-		case "inference_geo":
-			if region := v.GetStringBytes(); string(region) != "global" && string(region) != "not_available" {
-				turn.Region = string(region)
-			}
-		case "iterations":
-			iterations = v.GetArray()
-		}
-	})
-	turn.CacheWrite5m = max(turn.CacheWrite5m, written-turn.CacheWrite1h) // what is not split out is 5-minute
-	return turn, iterations
-}
-
 // modelCall decodes a call made outside the conversation. One record has what
 // was sent, and a later one what came back.
 func (d *decoder) modelCall(call *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
 	ingest.Update(&d.CallModel, call.GetStringBytes("sent", "model"))
-	turn, _ := readUsage(call.Get("came", "usage"))
+	turn, _ := ingest.AnthropicUsage(call.Get("came", "usage"))
 	turn.Origin, turn.Model, turn.Purpose = origin, d.CallModel, event.ForHelper
 	turn.ID = cmp.Or(ingest.String(call, "came", "requestId"), d.recordID(origin))
 	if string(call.GetStringBytes("source")) == "compact" {

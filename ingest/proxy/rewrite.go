@@ -1,0 +1,43 @@
+package proxy
+
+import (
+	"bytes"
+	"io"
+	"net/http"
+
+	"observer/ingest/event"
+)
+
+// A Rewrite returns the JSON to send in place of an HTTP request's, and what that
+// saves, which is recorded with the call. It must not change body, and may return it.
+// It is called concurrently, and never for a message on a WebSocket.
+type Rewrite func(api event.API, body []byte) ([]byte, event.Saved)
+
+// maxRewriteBytes is the largest body that is rewritten. The APIs take no more than 50 MB.
+const maxRewriteBytes = 64 << 20
+
+// apply rewrites r's body. One that cannot be read, or is not changed, goes on as it came.
+func (rewrite Rewrite) apply(api event.API, r *http.Request) event.Saved {
+	defer func() { _ = recover() }() // a fault in the rewrite leaves the body as it came
+	var sent bytes.Buffer
+	decoded, err := readDecoded(r.Header.Get("Content-Encoding"), io.TeeReader(io.LimitReader(r.Body, maxRewriteBytes+1), &sent))
+	r.Body = io.NopCloser(io.MultiReader(&sent, r.Body))
+	if err != nil || max(sent.Len(), len(decoded)) > maxRewriteBytes {
+		return event.Saved{}
+	}
+	rewritten, saved := rewrite(api, decoded)
+	if !bytes.Equal(rewritten, decoded) {
+		r.Header.Del("Content-Encoding")
+		r.Body, r.ContentLength, r.TransferEncoding = io.NopCloser(bytes.NewReader(rewritten)), int64(len(rewritten)), nil
+	}
+	return saved
+}
+
+func readDecoded(encoding string, r io.Reader) ([]byte, error) {
+	decoded, err := decode(encoding, r)
+	if err != nil {
+		return nil, err
+	}
+	defer decoded.Close()
+	return io.ReadAll(io.LimitReader(decoded, maxRewriteBytes+1))
+}

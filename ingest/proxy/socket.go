@@ -1,0 +1,114 @@
+package proxy
+
+import (
+	"io"
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/valyala/fastjson"
+
+	"observer/ingest"
+	"observer/ingest/event"
+)
+
+// maxOpenCalls is how many responses on one socket are followed at once. Past it, the
+// oldest is recorded as aborted.
+const maxOpenCalls = 1000
+
+// A socket is the upstream end of a WebSocket of the Responses API. It follows the calls
+// that are written to it and read from it.
+type socket struct {
+	io.ReadWriteCloser
+	handshake request
+	record    func([]event.Call)
+
+	mu             sync.Mutex
+	sent, received frameStream
+	open           []*call // in the order of asking
+	lastID         string  // of the response that ended last
+	hasEnded       bool
+}
+
+func newSocket(upstream io.ReadWriteCloser, handshake request, record func([]event.Call)) *socket {
+	s := &socket{ReadWriteCloser: upstream, handshake: handshake, record: record}
+	s.sent.out.emit, s.received.out.emit = s.ask, s.answer
+	return s
+}
+
+func (s *socket) Write(p []byte) (int, error) {
+	s.follow(&s.sent, p) // first, or the answer could overtake it
+	return s.ReadWriteCloser.Write(p)
+}
+
+func (s *socket) Read(p []byte) (int, error) {
+	n, err := s.ReadWriteCloser.Read(p)
+	s.follow(&s.received, p[:n])
+	return n, err
+}
+
+func (s *socket) follow(frames *frameStream, p []byte) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.hasEnded {
+		_, _ = frames.Write(p) // never fails
+	}
+}
+
+func (s *socket) ask(message *fastjson.Value) {
+	if ingest.String(message, "type") == "response.create" {
+		s.begin(message).request.read(message)
+	}
+}
+
+func (s *socket) begin(message *fastjson.Value) *call {
+	if len(s.open) == maxOpenCalls {
+		s.finish(0)
+	}
+	c := newCall(event.Responses, s.handshake)
+	c.Status, c.lane = http.StatusSwitchingProtocols, laneOf(message)
+	s.open = append(s.open, c)
+	return c
+}
+
+// laneOf returns what tells a message's response from others that are interleaved with it.
+func laneOf(message *fastjson.Value) string { return ingest.String(message, "stream_id") }
+
+// answer gives an event to its call. Only those that begin and end a response name it.
+func (s *socket) answer(message *fastjson.Value) {
+	id, lane := label(message.GetStringBytes("response", "id")), laneOf(message)
+	i := slices.IndexFunc(s.open, func(c *call) bool { return id != "" && c.ResponseID == id })
+	if i < 0 && id != "" && id == s.lastID && ingest.String(message, "type") != "response.created" {
+		return // a second ending
+	}
+	if i < 0 {
+		i = slices.IndexFunc(s.open, func(c *call) bool { return (lane == "" || c.lane == lane) && (id == "" || c.ResponseID == "") })
+	}
+	if i < 0 && id == "" {
+		return
+	}
+	if i < 0 { // its request could not be read
+		s.begin(message)
+		i = len(s.open) - 1
+	}
+	if s.open[i].read(message); s.open[i].isDone || s.open[i].Error != "" {
+		s.finish(i)
+	}
+}
+
+func (s *socket) finish(i int) {
+	c := s.open[i]
+	s.open, s.lastID = slices.Delete(s.open, i, i+1), c.ResponseID
+	if !c.request.isWarmUp || c.Total() > 0 {
+		s.record(c.finish())
+	}
+}
+
+// end records the calls that were cut short.
+func (s *socket) end() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for s.hasEnded = true; len(s.open) > 0; {
+		s.finish(0)
+	}
+}

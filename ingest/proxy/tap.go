@@ -1,0 +1,92 @@
+package proxy
+
+import (
+	"bufio"
+	"compress/flate"
+	"compress/gzip"
+	"compress/zlib"
+	"errors"
+	"io"
+	"strings"
+	"sync"
+
+	"github.com/andybalholm/brotli"
+	"github.com/klauspost/compress/zstd"
+)
+
+const (
+	maxDecodedBytes = 256 << 20 // of one encoded body, beyond which its copy is not read
+	maxZstdWindow   = 32 << 20  // HTTP allows 8 MB
+)
+
+// A tap takes the copy of a body, and writes it on without its content encoding.
+// Once it is closed, all that it took has been written, and nothing more will be.
+type tap struct {
+	mu    sync.Mutex
+	out   io.Writer
+	flush func()
+}
+
+func newTap(encoding string, out io.Writer) *tap {
+	if isIdentity(encoding) {
+		return &tap{out: out, flush: func() {}}
+	}
+	// Decoders pull their input, so each needs a goroutine.
+	encoded, in := io.Pipe()
+	var decoding sync.WaitGroup
+	decoding.Go(func() {
+		defer func() { _ = recover() }() // or a decoder's fault would end every stream
+		defer encoded.Close()            // which makes further writes fail at once
+		if decoded, err := decode(encoding, encoded); err == nil {
+			defer decoded.Close()
+			_, _ = io.Copy(out, io.LimitReader(decoded, maxDecodedBytes)) // what came before an error stands
+		}
+	})
+	return &tap{out: in, flush: func() {
+		in.Close()
+		decoding.Wait()
+	}}
+}
+
+func (t *tap) Write(p []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.out.Write(p)
+}
+
+func (t *tap) close() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.flush()
+	t.out = io.Discard
+}
+
+func isIdentity(encoding string) bool {
+	return encoding == "" || strings.EqualFold(encoding, "identity")
+}
+
+// decode undoes a content encoding.
+func decode(encoding string, r io.Reader) (io.ReadCloser, error) {
+	switch strings.ToLower(encoding) {
+	case "", "identity":
+		return io.NopCloser(r), nil
+	case "gzip", "x-gzip":
+		return gzip.NewReader(r)
+	case "br":
+		return io.NopCloser(brotli.NewReader(r)), nil
+	case "zstd":
+		decoder, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow), zstd.WithDecoderLowmem(true))
+		if err != nil {
+			return nil, err
+		}
+		return decoder.IOReadCloser(), nil
+	case "deflate": // which should have a zlib header, and often has none
+		buffered := bufio.NewReader(r)
+		if head, err := buffered.Peek(2); err == nil && head[0]&0x0f == 8 && (int(head[0])<<8|int(head[1]))%31 == 0 {
+			return zlib.NewReader(buffered)
+		}
+		return flate.NewReader(buffered), nil
+	default:
+		return nil, errors.New("unknown content encoding")
+	}
+}

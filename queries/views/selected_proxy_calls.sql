@@ -1,0 +1,7 @@
+-- One row per selected request that went through the proxy.
+select *
+from proxy_calls
+where occurred_at >= $from and occurred_at < $to
+    {{if .tool}}and tool = $tool{{end}}
+    {{if .project}}and project in (select project from selected_places){{end}}
+    {{if .models}}and list_contains($models, model){{end}}
