@@ -26,8 +26,12 @@ func Listen(port uint16) (net.Listener, error) {
 // Serve answers the requests that pass [Guard] until ctx is done, which also ends
 // their contexts. A handler that streams must extend its own write deadline.
 func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	return serve(ctx, listener, Guard(handler))
+}
+
+func serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
 	server := &http.Server{
-		Handler:      Guard(handler),
+		Handler:      handler,
 		BaseContext:  func(net.Listener) context.Context { return ctx },
 		ReadTimeout:  10 * time.Second,
 		WriteTimeout: 30 * time.Second,
@@ -52,12 +56,20 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 // can point its domain at 127.0.0.1 (DNS rebinding), but cannot choose the Host.
 // Any port passes, since a tunnel changes it.
 func Guard(next http.Handler) http.Handler {
+	return guard(next, "localhost and loopback addresses", func(host string) bool {
+		address, _ := netip.ParseAddr(host)
+		return address.IsLoopback() || strings.EqualFold(host, "localhost")
+	})
+}
+
+func guard(next http.Handler, admitted string, admits func(host string) bool) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		host := (&url.URL{Host: r.Host}).Hostname()
-		if address, _ := netip.ParseAddr(host); !address.IsLoopback() && !strings.EqualFold(host, "localhost") {
-			http.Error(w, "observer answers only to localhost and loopback addresses", http.StatusForbidden)
+		if admits((&url.URL{Host: r.Host}).Hostname()) {
+			next.ServeHTTP(w, r)
 			return
 		}
-		next.ServeHTTP(w, r)
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(http.StatusForbidden)
+		fmt.Fprintf(w, `{"error":"observer answers only to %s"}`+"\n", admitted)
 	})
 }

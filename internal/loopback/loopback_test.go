@@ -1,6 +1,7 @@
 package loopback
 
 import (
+	"encoding/json"
 	"net/http"
 	"net/http/httptest"
 	"testing"
@@ -17,6 +18,9 @@ func TestGuardPassesOnlyLoopbackHosts(t *testing.T) {
 		request.Host = host
 		if handler.ServeHTTP(response, request); (response.Code == http.StatusOK) != passes {
 			t.Errorf("Host %q got status %d", host, response.Code)
+		}
+		if !passes && !json.Valid(response.Body.Bytes()) {
+			t.Errorf("Host %q was refused with %s", host, response.Body)
 		}
 	}
 }
