@@ -51,7 +51,7 @@ var parameters = []string{
 	"days", "since", "until", "timezone", "project", "tool", "model", "session",
 	"group_by", "by", "sort", "limit", "offset", "cause", "item", "tree", "in",
 	"kind", "status", "failed", "target", "text", "id", "call", "excerpts", "min_failures", "warn_at", "source",
-	"show", "agent", "at", "weekday", "hour", "finding",
+	"show", "agent", "at", "weekday", "hour", "finding", "within",
 }
 
 // mount adds every route of the API to server.
@@ -78,7 +78,7 @@ func (s *service) serveReport(w http.ResponseWriter, r *http.Request, route rout
 		return err
 	}
 	call.turnOn("json", route.with)
-	return s.respond(w, a, call, "application/json", func() ([]byte, error) {
+	return s.respond(w, r, a, call, "application/json", func() ([]byte, error) {
 		if route.live {
 			return call.run(r.Context())
 		}
@@ -97,7 +97,7 @@ func (s *service) serveWorkbook(w http.ResponseWriter, r *http.Request) error {
 	if err := call.cmd.Flags().Set("out", "-"); err != nil {
 		return err
 	}
-	return s.respond(w, a, call, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", func() ([]byte, error) {
+	return s.respond(w, r, a, call, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", func() ([]byte, error) {
 		book, err := call.run(r.Context())
 		if err == nil {
 			w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="observer-%s.xlsx"`, a.localNow().Format(time.DateOnly)))
@@ -107,11 +107,11 @@ func (s *service) serveWorkbook(w http.ResponseWriter, r *http.Request) error {
 }
 
 // respond catches up with the logs if the command would, and sends what answer returns.
-func (s *service) respond(w http.ResponseWriter, a *app, call *call, contentType string, answer func() ([]byte, error)) error {
+func (s *service) respond(w http.ResponseWriter, r *http.Request, a *app, call *call, contentType string, answer func() ([]byte, error)) error {
 	response := http.NewResponseController(w)
 	_ = response.SetWriteDeadline(time.Time{}) // a first scan, or a wait for the store, takes what it takes
 	if call.cmd.Flags().Lookup("no-scan") != nil {
-		if err := s.catchUp(a); err != nil {
+		if err := s.catchUp(a, r); err != nil {
 			return err
 		}
 		call.turnOn("no-scan")

@@ -38,8 +38,7 @@ func newDashboardCommand(a *app) *cobra.Command {
 		Use:   "dashboard",
 		Short: "Open the reports in a browser",
 		Long: `Dashboard serves the reports to this machine until you stop it, prints the link
-that signs you in, and opens it. Each page first catches up with the logs. For
-pages that follow the logs as they are written, use "observer start".`,
+that signs you in, and opens it. Pages update as the logs are written.`,
 		Example: `  observer dashboard
   observer dashboard --port 0 --no-browser
   observer demo dashboard`,
@@ -57,6 +56,7 @@ func runDashboard(ctx context.Context, a *app, opts *dashboardOptions) error {
 		return err
 	}
 	defer s.close()
+	s.trustsWatcher = opts.watch
 	if !opts.noDashboard {
 		serve, err := s.listen(opts)
 		if err != nil {
@@ -66,11 +66,7 @@ func runDashboard(ctx context.Context, a *app, opts *dashboardOptions) error {
 		group.Go(s.announceLag)
 	}
 	group.Go(s.announceChanges)
-	if opts.watch {
-		group.Go(s.watch)
-	} else {
-		group.Go(s.catchUpFirst)
-	}
+	group.Go(s.watch)
 	return group.Wait()
 }
 

@@ -25,6 +25,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/xuri/excelize/v2"
 
+	"github.com/gofrs/flock"
+
 	"observer/internal/sample"
 	"observer/reports"
 )
@@ -193,6 +195,7 @@ func TestBadParametersAreNamed(t *testing.T) {
 		"cost?timezone=../x": "timezone", "cost?home=x": "home", "cost?config=x": "config", "cost?format=csv": "format",
 		"cost?limit=1": "limit", "learn?apply=true": "apply", "export.xlsx?out=x": "out", "analysis?limit=-1": "limit",
 		"session": "id", "search": "query", "search?query=": "query", "why/turns": "cause", "cost?a=%zz": "parameters",
+		"sessions?sort=x": "sort:", "why?by=x": "by:", "why?cause=x": "cause:", "search?query=a&in=x": "in:", "session?id=s1&at=noon": "at:",
 	} {
 		if _, body := s.expect(http.StatusBadRequest, "GET", "/api/"+route, s.bearer()); !strings.HasPrefix(body, `{"error":`) || !strings.Contains(body, name) {
 			t.Errorf("%s: %s does not name %s", route, body, name)
@@ -291,7 +294,7 @@ func TestTheBrowserGetsALinkThatWorksOnce(t *testing.T) {
 	}
 }
 
-func TestDashboardCatchesUpAndTellsOfOtherProcesses(t *testing.T) {
+func TestDashboardCatchesUpAndTellsOfChangesAndLag(t *testing.T) {
 	t.Parallel()
 	h := liveHome{t, t.TempDir()}
 	h.spend("s1")
@@ -306,11 +309,16 @@ func TestDashboardCatchesUpAndTellsOfOtherProcesses(t *testing.T) {
 
 	await := s.listen()
 	await(`data: {"files":0,"bytes":0}`)
+	h.spend("s3")
+	await("event: changed")
+
+	otherScan := flock.New(filepath.Join(h.dir, ".observer", "observer.duckdb.scan"))
+	h.must(otherScan.Lock())
 	h.write(".claude/projects/-work-shop/small.jsonl", strings.Repeat("\n", 10240))
 	h.write(".claude/projects/-work-shop/large.jsonl", strings.Repeat("\n", 10241))
 	await(`data: {"files":1,"bytes":10241}`)
 	awaitToo := s.listen()
-	h.must(h.command("scan").Run())
+	h.must(otherScan.Close())
 	await("event: changed")
 	awaitToo(`data: {"files":0,"bytes":0}`)
 }

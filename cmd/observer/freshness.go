@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"net/http"
 	"os"
 	"sync"
 	"time"
@@ -67,20 +68,12 @@ func (s *service) scanner(a *app) *ingest.Scanner {
 	return scanner
 }
 
-// catchUpFirst reads the logs while the browser opens, and says what it could not read.
-func (s *service) catchUpFirst() error {
-	a := s.app()
-	if _, err := a.scan(s.ctx, s.scanner(a)); s.ctx.Err() == nil {
-		return err
-	}
-	return nil
-}
-
 // catchUp returns once the store has all that the logs held when it was called,
-// unless a watcher sees to that. Calls that wait together share one scan, which a
-// page that goes away does not cut short.
-func (s *service) catchUp(a *app) error {
-	if s.watching.Load() {
+// unless a watcher sees to that: a page is told when there is more, and asks again.
+// Calls that wait together share one scan, which a page that goes away does not cut short.
+func (s *service) catchUp(a *app, r *http.Request) error {
+	isFromPage := r.Header.Get("Sec-Fetch-Site") == "same-origin"
+	if s.watching.Load() && (isFromPage || s.trustsWatcher) {
 		return nil
 	}
 	asked := time.Now()

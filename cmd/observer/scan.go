@@ -62,12 +62,7 @@ func (a *app) scan(ctx context.Context, scanner *ingest.Scanner) (ingest.Summary
 	if err != nil {
 		return summary, err
 	}
-	for _, skip := range summary.FirstSkips {
-		a.notef("Skipped %s", reports.Skip{Path: skip.Path, Line: skip.Line, Reason: skip.Reason})
-	}
-	if more := summary.Skipped - int64(len(summary.FirstSkips)); more > 0 {
-		a.notef("Skipped %s; see `observer status`.", plural(int(more), "more line"))
-	}
+	a.noteSkips(summary)
 	for _, problem := range summary.Problems[:min(len(summary.Problems), maxProblemsListed)] {
 		a.notef("Cannot read %s, so totals may be short: %v", problem.Path, problem.Err)
 	}
@@ -75,6 +70,15 @@ func (a *app) scan(ctx context.Context, scanner *ingest.Scanner) (ingest.Summary
 		a.notef("Cannot read %s.", plural(more, "more file"))
 	}
 	return summary, nil
+}
+
+func (a *app) noteSkips(summary ingest.Summary) {
+	for _, skip := range summary.FirstSkips {
+		a.notef("Skipped %s", reports.Skip{Path: skip.Path, Line: skip.Line, Reason: skip.Reason})
+	}
+	if more := summary.Skipped - int64(len(summary.FirstSkips)); more > 0 {
+		a.notef("Skipped %s; see `observer status`.", plural(int(more), "more line"))
+	}
 }
 
 // minBytesForProgress spares the terminal a bar that would only flicker.

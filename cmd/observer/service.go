@@ -23,6 +23,9 @@ type service struct {
 	answers web.Cache[dataVersion]
 	logs    logState
 
+	// trustsWatcher spares programs, as well as pages, a scan before each answer.
+	trustsWatcher bool
+
 	watching    atomic.Bool   // whether a watcher has caught up, and is running
 	rewatch     chan struct{} // asks for a new watcher
 	configuring sync.Mutex    // guards the rest

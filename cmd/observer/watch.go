@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"observer/ingest"
-	"observer/reports"
 )
 
 type watchOptions struct {
@@ -36,9 +35,6 @@ func runWatch(ctx context.Context, a *app, opts watchOptions) error {
 		return err
 	}
 	watcher := a.watcher(func(summary ingest.Summary) {
-		for _, skip := range summary.FirstSkips {
-			a.notef("Skipped %s", reports.Skip{Path: skip.Path, Line: skip.Line, Reason: skip.Reason})
-		}
 		switch {
 		case summary.Roots != nil:
 			a.notef("Watching %s, and for new ones. Press Ctrl-C to stop.", plural(summary.Files, "log file"))
@@ -61,6 +57,7 @@ func (a *app) watcher(stored func(ingest.Summary)) *ingest.Watcher {
 			scanner.Progress = nil
 			clearBar()
 		}
+		a.noteSkips(summary)
 		stored(summary)
 	}}
 }

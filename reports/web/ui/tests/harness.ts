@@ -13,8 +13,6 @@ export class Observer {
   readonly folder = mkdtempSync(join(tmpdir(), "observer-ui-"));
   readonly home = join(this.folder, "home");
   readonly env = { HOME: this.home, TZ: "UTC" };
-  /** Only `start` follows the logs as they are written. */
-  command: "dashboard" | "start" = "dashboard";
   #server?: Awaited<ReturnType<typeof serve>>;
 
   /** What a command prints with --json. */
@@ -36,7 +34,7 @@ export class Observer {
 
   /** The link with the token. The first call starts the dashboard. */
   async link(): Promise<string> {
-    this.#server ??= await serve(this.env, this.command);
+    this.#server ??= await serve(this.env);
     return this.#server.link;
   }
 
@@ -69,6 +67,7 @@ export interface Turn {
   inputTokens?: number;
   outputTokens?: number;
   cwd?: string;
+  agoMs?: number;
   call?: { name: string; input: object; result: string; isError?: boolean };
 }
 
@@ -82,7 +81,7 @@ function records(sessionId: string, turn: Turn): object[] {
     sessionId,
     cwd,
     uuid: `line-${++serial}`,
-    timestamp: new Date(Date.now() - 5000 + serial).toISOString(),
+    timestamp: new Date(Date.now() - (turn.agoMs ?? 5000) + serial).toISOString(),
     message: { role: type, ...message },
   });
   const usage = { input_tokens: turn.inputTokens ?? 100_000, output_tokens: turn.outputTokens ?? 10_000 };

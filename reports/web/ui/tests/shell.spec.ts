@@ -26,7 +26,6 @@ test("filters apply to every tab and to the export, and survive reload and back"
 
 test("new log lines fill an empty page, then update it in place", async ({ page, scratch }) => {
   await page.setViewportSize({ width: 1360, height: 500 });
-  scratch.command = "start";
   await scratch.open(page, "cost");
   await expect(page.getByText("No history yet")).toBeVisible();
 
@@ -66,10 +65,10 @@ test("an empty selection and a bad one say what is wrong", async ({ page, demo }
 });
 
 test("a banner shows when reading falls behind a log, and leads to the backfill", async ({ page, scratch }) => {
-  scratch.log("one", {});
+  // The server's own tests stall a scan to bring this event about.
+  const body = `event: lag\ndata: {"files":1,"bytes":40000}\n\n`;
+  await page.route("**/api/events", (route) => route.fulfill({ contentType: "text/event-stream", body }));
   await scratch.open(page, "compression");
-  await page.waitForTimeout(500); // for the first scan's event, whose requests would catch up
-  scratch.log("one", { prompt: "word ".repeat(8000) });
 
   await page.getByRole("link", { name: /kB in 1 log is not read yet/ }).click();
   await expect(page).toHaveURL(/#\/settings\?section=backfill$/);
