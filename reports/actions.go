@@ -36,6 +36,7 @@ type ActionsOptions struct {
 	Target  string // a whole command or path, or the last elements of a path
 	Text    string // part of the name, target or output, in any case
 	Finding string // one of the [FindingKinds]; it makes Target match only the whole
+	After   time.Time
 
 	Limit, Offset int
 	Excerpts      bool
@@ -124,6 +125,9 @@ func (s Source) Actions(ctx context.Context, selection queries.Selection, opts A
 	}
 	if opts.Text != "" {
 		args["pattern"] = "(?i)" + regexp.QuoteMeta(opts.Text)
+	}
+	if !opts.After.IsZero() {
+		args["after"] = opts.After.UTC()
 	}
 	a := &Actions{Offset: opts.Offset}
 	err := s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) (err error) {

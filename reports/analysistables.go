@@ -125,7 +125,7 @@ func (a *Analysis) Tables() []table.Table {
 				{Name: "badges", Title: "Badges"},
 			},
 			Rows: table.Rows(a.Sessions, func(s TopSession) []any {
-				return []any{s.SessionID, s.Project, titleOr(s.Title, s.Project), s.Turns, s.CostUSD, strings.Join(s.Badges, " ")}
+				return []any{s.SessionID, s.Project, titleOr(s.Title, s.Project), s.Turns, atLeast(&s.CostUSD, s.IsFloor), strings.Join(s.Badges, " ")}
 			}),
 		})
 	}

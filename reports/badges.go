@@ -16,6 +16,9 @@ type TopSession struct {
 	CostUSD   float64   `json:"cost_usd"`
 	Badges    []string  `json:"badges"`
 
+	EstimatedCostUSD float64 `json:"estimated_cost_usd"` // part of CostUSD
+	IsFloor          bool    `json:"is_floor"`           // whether CostUSD leaves out unpriced or unrecorded usage
+
 	Turns               int64   `json:"turns"`
 	MeanPromptTokens    int64   `json:"mean_prompt_tokens"`
 	UncachedShare       float64 `json:"uncached_share"`

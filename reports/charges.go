@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -14,39 +15,91 @@ import (
 
 // An amount is a [Charge] that is still being added up.
 type amount struct {
-	calls                      int64
-	tokens, costUSD, resentUSD float64
+	calls                                    int64
+	tokens, costUSD, resentUSD, estimatedUSD float64
 }
 
 func (a amount) plus(b amount) amount {
-	return amount{a.calls + b.calls, a.tokens + b.tokens, a.costUSD + b.costUSD, a.resentUSD + b.resentUSD}
+	return amount{a.calls + b.calls, a.tokens + b.tokens, a.costUSD + b.costUSD, a.resentUSD + b.resentUSD, a.estimatedUSD + b.estimatedUSD}
 }
 
 func (a amount) rounded() Charge {
-	return Charge{addUSD(a.costUSD, 0), addUSD(a.resentUSD, 0), a.calls, int64(math.Round(a.tokens))}
+	return Charge{addUSD(a.costUSD, 0), addUSD(a.resentUSD, 0), a.calls, int64(math.Round(a.tokens)), addUSD(a.estimatedUSD, 0)}
 }
 
-// An account is an item of a cause. Its turn is 0 unless turns are kept apart.
-type account struct {
-	cause, item string
-	turn        uint64
-}
+// An account is an item of a cause.
+type account struct{ cause, item string }
 
-// A ledger holds the cost of the selected turns, by account. A token's whole cost is
+// A ledger is told each part of the cost of the selected turns. A token's whole cost is
 // charged to the turn that brought it in. docs/why.md defines the causes.
-type ledger struct {
-	accounts map[account]*amount
-	total    Usage
-	byTurn   bool
+type ledger func(to account, turn uint64, a amount)
+
+func (l ledger) charge(cause, item string, turn uint64, a amount) {
+	if a != (amount{}) {
+		l(account{cause, item}, turn, a)
+	}
 }
 
-// readLedger charges the selected turns. Grouping by tool or by file puts the results
-// concerned under the cause of that name.
-func readLedger(ctx context.Context, snapshot *queries.Snapshot, options WhyOptions, byTurn bool) (*ledger, error) {
-	l := &ledger{accounts: make(map[account]*amount), byTurn: byTurn}
-	args := queries.Args{"with_parts": true, "with_causes": true, "session": options.Session, "by_turn": byTurn}
-	rates := make(map[uint64]resultRate)
+// minChargeUSD is the least charge that is not rounding.
+const minChargeUSD = 1e-12
+
+func ledgerArgs(options WhyOptions) queries.Args {
+	return queries.Args{"with_parts": true, "with_causes": true, "session": options.Session}
+}
+
+// readAccounts returns what each account is charged, and the usage that they add up to.
+// Grouping by tool or by file puts the results concerned under the cause of that name.
+func readAccounts(ctx context.Context, snapshot *queries.Snapshot, options WhyOptions) (accounts map[account]*amount, total Usage, err error) {
+	accounts = make(map[account]*amount)
+	l := ledger(func(to account, _ uint64, a amount) {
+		sum := accounts[to]
+		if sum == nil {
+			sum = new(amount)
+			accounts[to] = sum
+		}
+		*sum = sum.plus(a)
+	})
 	var calls []callSum
+	err = l.chargeThreads(ctx, snapshot, ledgerArgs(options), func(snapshot *queries.Snapshot) (_ []resultEntry, err error) {
+		if calls, err = queries.All[callSum](ctx, snapshot, "why_calls", ledgerArgs(options)); err != nil {
+			return nil, err
+		}
+		return readResults(ctx, snapshot, ledgerArgs(options), options.By)
+	})
+	for i := range calls {
+		total.add(calls[i].labelled())
+		l.chargeCalls(&calls[i])
+	}
+	maps.DeleteFunc(accounts, func(_ account, a *amount) bool { return a.costUSD < minChargeUSD })
+	return accounts, total.orFree(), err
+}
+
+// readTurnCharges returns what each turn is charged for the cause that options list, or
+// for one item of it. It reads only what that cause can come from.
+func readTurnCharges(ctx context.Context, snapshot *queries.Snapshot, options WhyOptions, item string) (map[uint64]amount, error) {
+	cause, args, charges := options.listed(), ledgerArgs(options), make(map[uint64]amount)
+	l := ledger(func(to account, turn uint64, a amount) {
+		if to.cause == cause && (item == "" || to.item == item) {
+			charges[turn] = charges[turn].plus(a)
+		}
+	})
+	isOnlyOfCalls := slices.Contains([]string{"output", "long_context", "search_fees", "side_calls"}, cause)
+	if isOnlyOfCalls || cause == "compaction" || cause == "unattributed" {
+		if err := queries.Each(ctx, snapshot, "why_turn_calls", args, l.chargeCalls); err != nil || isOnlyOfCalls {
+			return charges, err
+		}
+	}
+	return charges, l.chargeThreads(ctx, snapshot, args, func(snapshot *queries.Snapshot) ([]resultEntry, error) {
+		if options.Cause != "" && !slices.Contains(slices.Collect(maps.Values(resultCauses)), cause) {
+			return nil, nil
+		}
+		return readResults(ctx, snapshot, args, options.By)
+	})
+}
+
+// chargeThreads charges the steps of the threads, and the results that beside reads meanwhile.
+func (l ledger) chargeThreads(ctx context.Context, snapshot *queries.Snapshot, args queries.Args, beside func(*queries.Snapshot) ([]resultEntry, error)) error {
+	rates := make(map[uint64]resultRate)
 	var results []resultEntry
 	err := snapshot.Together(ctx, func(snapshot *queries.Snapshot) error {
 		return eachStep(ctx, snapshot, args, func(s *step) {
@@ -56,45 +109,18 @@ func readLedger(ctx context.Context, snapshot *queries.Snapshot, options WhyOpti
 			}
 		})
 	}, func(snapshot *queries.Snapshot) (err error) {
-		if calls, err = queries.All[callSum](ctx, snapshot, "why_calls", args); err == nil {
-			results, err = readResults(ctx, snapshot, args, options.By)
-		}
+		results, err = beside(snapshot)
 		return err
 	})
-	if err != nil {
-		return nil, err
-	}
-	for _, sum := range calls {
-		l.total.add(sum.labelled())
-		l.chargeCalls(sum)
-	}
-	l.total = l.total.orFree()
 	for _, r := range results {
 		if rate, ok := rates[r.turn]; ok {
-			l.charge(r.to.cause, r.to.item, r.turn, rate.charge(r.bytes))
+			l(*r.to, r.turn, rate.charge(r.bytes))
 		}
 	}
-	maps.DeleteFunc(l.accounts, func(_ account, a *amount) bool { return a.costUSD < 1e-12 }) // less is rounding
-	return l, nil
+	return err
 }
 
-func (l *ledger) charge(cause, item string, turn uint64, a amount) {
-	if a == (amount{}) {
-		return
-	}
-	if !l.byTurn {
-		turn = 0
-	}
-	to := account{cause, item, turn}
-	sum := l.accounts[to]
-	if sum == nil {
-		sum = new(amount)
-		l.accounts[to] = sum
-	}
-	*sum = sum.plus(a)
-}
-
-// A callSum is a row of why_calls.sql.
+// A callSum is a row of why_calls.sql or why_turn_calls.sql.
 type callSum struct {
 	costPart
 	TurnKey       uint64  `json:"turn_key"`
@@ -108,17 +134,20 @@ type callSum struct {
 }
 
 // chargeCalls charges all of some calls' cost but the prompts that are steps of a thread.
-func (l *ledger) chargeCalls(c callSum) {
-	charge := func(cause, item string, usd float64) { l.charge(cause, item, c.TurnKey, amount{costUSD: usd}) }
+func (l ledger) chargeCalls(c *callSum) {
+	charge := func(cause, item string, usd float64) {
+		a := amount{costUSD: usd}
+		if c.PriceCaveat != "" {
+			a.estimatedUSD = usd
+		}
+		l.charge(cause, item, c.TurnKey, a)
+	}
 	charge("long_context", c.Model, c.SurchargeUSD)
 	charge("search_fees", c.Model, c.SearchFeesUSD)
-	if c.IsToolPriced { // it has no parts
-		c.PromptUSD, c.IsTraced = c.pricedUSD(), false
-	}
 	switch c.Purpose {
 	case "conversation":
 		charge("output", c.Model, c.OutputUSD)
-		if !c.IsTraced {
+		if !c.IsTraced || c.IsToolPriced {
 			charge("unattributed", "calls known only as totals", c.PromptUSD)
 		}
 	case "compaction":
@@ -129,7 +158,7 @@ func (l *ledger) chargeCalls(c callSum) {
 }
 
 // chargeStep charges all that entered with a step but the results of tools.
-func (l *ledger) chargeStep(s *step) {
+func (l ledger) chargeStep(s *step) {
 	agent, opening := "main thread", "fixed_prompt"
 	if s.IsSubagent {
 		agent = "subagents"
@@ -138,7 +167,7 @@ func (l *ledger) chargeStep(s *step) {
 		opening = "inherited_history"
 	}
 	charge := func(cause, item string, tokens float64) {
-		l.charge(cause, item, s.TurnKey, amount{costUSD: tokens * s.tokenUSD()})
+		l.charge(cause, item, s.TurnKey, amount{costUSD: tokens * s.tokenUSD(), estimatedUSD: tokens * s.estimatedTokenUSD()})
 	}
 	charge(opening, agent, s.opening)
 	charge("compaction", "summaries sent again", s.summary)
@@ -146,7 +175,7 @@ func (l *ledger) chargeStep(s *step) {
 	charge("user_prompts", agent, s.typedSize*s.textScale)
 	charge("injected_context", agent, s.injectedSize*s.textScale)
 	charge("unattributed", "context that is not in the log", s.unlogged)
-	l.charge("cache_rebuilds", s.missReason, s.TurnKey, amount{costUSD: s.rebuildUSD})
+	l.charge("cache_rebuilds", s.missReason, s.TurnKey, amount{costUSD: s.rebuildUSD, estimatedUSD: s.estimated(s.rebuildUSD)})
 }
 
 // A toolResult is a row of thread_results.sql.

@@ -46,6 +46,14 @@ type Change struct {
 	FromTurnsUSD   float64 `json:"from_turns_usd"`
 	FromPromptsUSD float64 `json:"from_prompts_usd"`
 	FromRatesUSD   float64 `json:"from_rates_usd"`
+
+	// These are the parts of the two costs that are estimated.
+	PreviousEstimatedCostUSD float64 `json:"previous_estimated_cost_usd"`
+	EstimatedCostUSD         float64 `json:"estimated_cost_usd"`
+
+	// These say whether each cost leaves out unpriced or unrecorded usage.
+	PreviousIsFloor bool `json:"previous_is_floor"`
+	IsFloor         bool `json:"is_floor"`
 }
 
 // Movers compares the selection with the period before it by one of the
@@ -94,6 +102,8 @@ func (m *Movers) rank(parts []spendPart, limit int) {
 	for _, key := range slices.Sorted(maps.Keys(byKey)) {
 		p := byKey[key]
 		mover := Mover{Key: key, Kind: "rise", Change: splitChange(p.previous.priced, p.current.priced)}
+		mover.PreviousEstimatedCostUSD, mover.EstimatedCostUSD = p.previous.all.EstimatedCostUSD, p.current.all.EstimatedCostUSD
+		mover.PreviousIsFloor, mover.IsFloor = p.previous.all.isFloor(), p.current.all.isFloor()
 		m.Total.add(mover.Change)
 		switch {
 		case mover.ChangeUSD == 0:
@@ -144,6 +154,9 @@ func (c *Change) add(other Change) {
 	c.FromTurnsUSD = addUSD(c.FromTurnsUSD, other.FromTurnsUSD)
 	c.FromPromptsUSD = addUSD(c.FromPromptsUSD, other.FromPromptsUSD)
 	c.FromRatesUSD = addUSD(c.FromRatesUSD, other.FromRatesUSD)
+	c.PreviousEstimatedCostUSD = addUSD(c.PreviousEstimatedCostUSD, other.PreviousEstimatedCostUSD)
+	c.EstimatedCostUSD = addUSD(c.EstimatedCostUSD, other.EstimatedCostUSD)
+	c.PreviousIsFloor, c.IsFloor = c.PreviousIsFloor || other.PreviousIsFloor, c.IsFloor || other.IsFloor
 }
 
 // IsEmpty reports whether neither period has any usage.
@@ -152,7 +165,7 @@ func (m *Movers) IsEmpty() bool { return m.both.isEmpty() }
 // Tables implements [Report].
 func (m *Movers) Tables() []table.Table {
 	cells := func(key, kind string, c Change) []any {
-		return []any{key, kind, c.PreviousCostUSD, c.CostUSD, c.ChangeUSD, c.FromTurnsUSD, c.FromPromptsUSD, c.FromRatesUSD}
+		return []any{key, kind, atLeast(&c.PreviousCostUSD, c.PreviousIsFloor), atLeast(&c.CostUSD, c.IsFloor), c.ChangeUSD, c.FromTurnsUSD, c.FromPromptsUSD, c.FromRatesUSD}
 	}
 	return []table.Table{{
 		Name:  "movers",

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"observer/ingest/event"
 )
 
 func TestMovers(t *testing.T) {
@@ -27,11 +29,11 @@ func TestMovers(t *testing.T) {
 	}
 	// Twice the turns would have cost $1, and with prompts twice as large $2.
 	requireSame(t, "rows", m.Rows, []Mover{
-		{"claude-opus-4-5", "rise", Change{1, 2, 0.5, 7.75, 7.25, 0.5, 1, 5.75}},
-		{"claude-opus-4-1", "fall", Change{1, 0, 3, 0, -3, -3, 0, 0}},
-		{"claude-opus-5", "new", Change{0, 1, 0, 2, 2, 2, 0, 0}},
+		{"claude-opus-4-5", "rise", Change{1, 2, 0.5, 7.75, 7.25, 0.5, 1, 5.75, 0, 0, false, false}},
+		{"claude-opus-4-1", "fall", Change{1, 0, 3, 0, -3, -3, 0, 0, 0, 0, false, false}},
+		{"claude-opus-5", "new", Change{0, 1, 0, 2, 2, 2, 0, 0, 0, 0, false, false}},
 	})
-	requireSame(t, "total", m.Total, Change{2, 3, 3.5, 9.75, 6.25, -0.5, 1, 5.75})
+	requireSame(t, "total", m.Total, Change{2, 3, 3.5, 9.75, 6.25, -0.5, 1, 5.75, 0, 0, false, false})
 	requireSame(t, "earlier period", m.Earlier, EarlierPeriod{Since: "2026-03-01", Until: "2026-03-01", EndAt: march(2, 0), LateTools: []string{"codex"}})
 }
 
@@ -58,4 +60,36 @@ func TestChangeIsSplitExactly(t *testing.T) {
 			t.Fatalf("more of the same is not all turns: %+v", c)
 		}
 	})
+}
+
+func TestEstimatesAndGapsReachEveryRow(t *testing.T) {
+	c := newConversation("claude-code", "s")
+	c.respond(0, 10_000, 0)
+	c.call(event.Read, "/shop/a.go", 2000)
+	c.respond(10_000, 2000, 0)
+	c.respond(12_000, 0, 1000).Estimated = "a guess" // $0.006 of prompt, and $0.025 of output
+	c.model = "homemade"
+	c.respond(12_000, 0, 0)
+	source, day, now := sourceOf(t, c), marchDays(2, 2), march(5, 0)
+
+	why, err := source.Why(t.Context(), day, WhyOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	estimated := make(map[string]float64)
+	for _, row := range why.Rows {
+		estimated[row.Key] = row.EstimatedCostUSD
+	}
+	requireSame(t, "causes", estimated, map[string]float64{"fixed_prompt": 0.005, "file_reads": 0.001, "output": 0.025})
+
+	movers, err := source.Movers(t.Context(), day, now, "tool", 5)
+	if err != nil {
+		t.Fatal(err)
+	}
+	analysis, err := source.Analysis(t.Context(), day, AnalysisOptions{Now: now, Sessions: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	mover, top := movers.Rows[0], analysis.Sessions[0]
+	requireSame(t, "marks", []any{mover.EstimatedCostUSD, mover.IsFloor, top.EstimatedCostUSD, top.IsFloor}, []any{0.031, true, 0.031, true})
 }

@@ -29,7 +29,7 @@ type SearchOptions struct {
 func (o SearchOptions) Validate() error {
 	for _, place := range o.In {
 		if !slices.Contains(SearchPlaces, place) {
-			return fmt.Errorf("cannot search in %q; choose from %s", place, strings.Join(SearchPlaces, ", "))
+			return fmt.Errorf("--in: cannot search in %q; choose from %s", place, strings.Join(SearchPlaces, ", "))
 		}
 	}
 	_, err := parseSearch(o.Query)

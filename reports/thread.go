@@ -29,6 +29,7 @@ type threadEvent struct {
 	OutputTokens    int64   `json:"output_tokens"`
 	CachesAnHour    bool    `json:"caches_an_hour"`
 	IsPriced        bool    `json:"is_priced"`
+	IsEstimated     bool    `json:"is_estimated"`
 	IsSelected      bool    `json:"is_selected"`
 	CachedTokenUSD  float64 `json:"cached_token_usd"`
 	UncachedUSD     float64 `json:"uncached_usd"`
@@ -56,10 +57,11 @@ type step struct {
 	growth, opening, summary, reply, unlogged float64
 	textScale                                 float64
 
-	rebuildUSD    float64 // what old tokens paid above the cached rate
-	oldTokenUSD   float64 // what else this turn paid for each token that had entered
-	firstTokenUSD float64 // what it paid for each new token
-	resentUSD     float64 // what later turns paid for each of those
+	rebuildUSD         float64 // what old tokens paid above the cached rate
+	oldTokenUSD        float64 // what else this turn paid for each token that had entered
+	firstTokenUSD      float64 // what it paid for each new token
+	resentUSD          float64 // what later turns paid for each of those
+	resentEstimatedUSD float64 // the part of that whose price is estimated
 
 	results resultRate // of this turn's tool calls, whose results enter the next
 }
@@ -67,12 +69,25 @@ type step struct {
 // tokenUSD returns what a token that entered with s cost in all the turns that sent it.
 func (s *step) tokenUSD() float64 { return s.firstTokenUSD + s.resentUSD }
 
+// estimatedTokenUSD returns the part of [step.tokenUSD] that turns with an estimated price paid.
+func (s *step) estimatedTokenUSD() float64 {
+	return s.estimated(s.firstTokenUSD) + s.resentEstimatedUSD
+}
+
+// estimated returns the estimated part of an amount that s paid.
+func (s *step) estimated(usd float64) float64 {
+	if s.IsEstimated {
+		return usd
+	}
+	return 0
+}
+
 // A resultRate turns the size of a tool's result into its charge.
-type resultRate struct{ scale, tokenUSD, resentUSD float64 }
+type resultRate struct{ scale, tokenUSD, resentUSD, estimatedUSD float64 }
 
 func (r resultRate) charge(bytes float64) amount {
 	tokens := textSize(bytes, 1) * r.scale
-	return amount{calls: 1, tokens: tokens, costUSD: tokens * r.tokenUSD, resentUSD: tokens * r.resentUSD}
+	return amount{calls: 1, tokens: tokens, costUSD: tokens * r.tokenUSD, resentUSD: tokens * r.resentUSD, estimatedUSD: tokens * r.estimatedUSD}
 }
 
 // eachStep calls use with every turn of the threads that were at work in the selection.
@@ -201,7 +216,8 @@ func (t *thread) lookBack() {
 	for i := len(t.steps) - 1; i > 0; i-- {
 		if s, next := &t.steps[i-1], &t.steps[i]; !next.isCompacted {
 			s.resentUSD = next.oldTokenUSD + next.resentUSD
-			s.results = resultRate{next.textScale, next.tokenUSD(), next.resentUSD}
+			s.resentEstimatedUSD = next.estimated(next.oldTokenUSD) + next.resentEstimatedUSD
+			s.results = resultRate{next.textScale, next.tokenUSD(), next.resentUSD, next.estimatedTokenUSD()}
 		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -29,11 +28,11 @@ const defaultListed = 20
 func (o WhyOptions) Validate() error {
 	switch {
 	case o.By != "" && !slices.Contains(WhyGroupings, o.By):
-		return fmt.Errorf("cannot group by %q; choose from %s", o.By, strings.Join(WhyGroupings, ", "))
+		return fmt.Errorf("--by: cannot group by %q; choose from %s", o.By, strings.Join(WhyGroupings, ", "))
 	case o.Cause != "" && !slices.Contains(Causes(), o.Cause):
-		return fmt.Errorf("there is no cause %q; choose from %s", o.Cause, strings.Join(Causes(), ", "))
+		return fmt.Errorf("--cause: there is no cause %q; choose from %s", o.Cause, strings.Join(Causes(), ", "))
 	case o.Cause != "" && o.By != "" && o.By != "cause":
-		return fmt.Errorf("cannot both group by %s and list the cause %s; give one", o.By, o.Cause)
+		return fmt.Errorf("cannot have both --by %s and --cause %s; give one", o.By, o.Cause)
 	}
 	return nil
 }
@@ -55,16 +54,21 @@ type Why struct {
 	UnpricedModels []string `json:"unpriced_models"`
 }
 
-// A Charge is a part of the cost. Only tool results have more than CostUSD.
+// A Charge is a part of the cost. Only tool results have ResentUSD, Calls and Tokens.
 type Charge struct {
 	CostUSD   float64 `json:"cost_usd"`
 	ResentUSD float64 `json:"resent_usd,omitempty"` // the part paid on turns after the first that sent it
 	Calls     int64   `json:"calls,omitempty"`
 	Tokens    int64   `json:"tokens,omitempty"` // added to the context, counted once
+
+	EstimatedCostUSD float64 `json:"estimated_cost_usd,omitempty"` // the part paid by turns whose price is estimated
 }
 
 func (c *Charge) add(other Charge) {
-	*c = Charge{addUSD(c.CostUSD, other.CostUSD), addUSD(c.ResentUSD, other.ResentUSD), c.Calls + other.Calls, c.Tokens + other.Tokens}
+	*c = Charge{
+		addUSD(c.CostUSD, other.CostUSD), addUSD(c.ResentUSD, other.ResentUSD), c.Calls + other.Calls, c.Tokens + other.Tokens,
+		addUSD(c.EstimatedCostUSD, other.EstimatedCostUSD),
+	}
 }
 
 // A WhyItem is a file, command, server, model or the like.
@@ -88,19 +92,19 @@ func (s Source) Why(ctx context.Context, selection queries.Selection, options Wh
 	}
 	report := &Why{Session: options.Session, By: cmp.Or(options.By, "cause"), Cause: options.Cause}
 	err := s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
-		l, err := readLedger(ctx, snapshot, options, false)
+		accounts, total, err := readAccounts(ctx, snapshot, options)
 		if err != nil {
 			return err
 		}
-		report.Period, report.Total = newPeriod(selection, snapshot), l.total
-		report.Rows = causeRows(l, cmp.Or(options.Limit, defaultListed))
+		report.Period, report.Total = newPeriod(selection, snapshot), total
+		report.Rows = causeRows(accounts, cmp.Or(options.Limit, defaultListed))
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	if listed := options.listed(); listed != "" {
-		report.Rows = itemRows(report.Rows, listed, report.Total.pricedUSD())
+		report.Rows = itemRows(report.Rows, listed, Charge{CostUSD: report.Total.pricedUSD(), EstimatedCostUSD: report.Total.EstimatedCostUSD})
 	}
 	report.UnpricedModels = append([]string{}, report.Total.UnpricedModels...)
 	return report, nil
@@ -128,9 +132,9 @@ func totalUsage(ctx context.Context, snapshot *queries.Snapshot, selection queri
 }
 
 // causeRows returns each cause with its dearest limit items, dearest first.
-func causeRows(l *ledger, limit int) []WhyRow {
+func causeRows(accounts map[account]*amount, limit int) []WhyRow {
 	byCause := make(map[string][]WhyItem)
-	for to, charged := range l.accounts {
+	for to, charged := range accounts {
 		byCause[to.cause] = append(byCause[to.cause], WhyItem{Key: to.item, Charge: charged.rounded()})
 	}
 	rows := []WhyRow{}
@@ -140,7 +144,7 @@ func causeRows(l *ledger, limit int) []WhyRow {
 			row.add(item.Charge)
 		}
 		slices.SortFunc(items, dearerItem)
-		row.Items = withRest(items[:min(limit, len(items))], "(the rest)", row.CostUSD)
+		row.Items = withRest(items[:min(limit, len(items))], "(the rest)", row.Charge)
 		rows = append(rows, row)
 	}
 	slices.SortFunc(rows, func(a, b WhyRow) int { return dearerItem(a.WhyItem, b.WhyItem) })
@@ -152,27 +156,32 @@ func dearerItem(a, b WhyItem) int {
 }
 
 // itemRows returns the items of one cause, and a row for all other causes.
-func itemRows(causes []WhyRow, listed string, totalUSD float64) []WhyRow {
+func itemRows(causes []WhyRow, listed string, total Charge) []WhyRow {
 	var items []WhyItem
 	if i := slices.IndexFunc(causes, func(row WhyRow) bool { return row.Key == listed }); i >= 0 {
 		items = causes[i].Items
 	}
 	rows := []WhyRow{}
-	for _, item := range withRest(items, "(other causes)", totalUSD) {
+	for _, item := range withRest(items, "(other causes)", total) {
 		rows = append(rows, WhyRow{WhyItem: item})
 	}
 	return rows
 }
 
-// withRest adds an item for what items lack of totalUSD, unless that is only rounding.
-func withRest(items []WhyItem, key string, totalUSD float64) []WhyItem {
+// withRest adds an item for what items lack of total, unless that is only rounding.
+func withRest(items []WhyItem, key string, total Charge) []WhyItem {
+	rest := Charge{CostUSD: total.CostUSD, EstimatedCostUSD: total.EstimatedCostUSD}
 	for _, item := range items {
-		totalUSD = addUSD(totalUSD, -item.CostUSD)
+		rest.add(Charge{CostUSD: -item.CostUSD, EstimatedCostUSD: -item.EstimatedCostUSD})
 	}
-	if totalUSD < 1e-6 {
+	const roundingUSD = 1e-6
+	if rest.CostUSD < roundingUSD {
 		return items
 	}
-	return append(items, WhyItem{Key: key, IsRest: true, Charge: Charge{CostUSD: totalUSD}})
+	if rest.EstimatedCostUSD < roundingUSD {
+		rest.EstimatedCostUSD = 0
+	}
+	return append(items, WhyItem{Key: key, IsRest: true, Charge: rest})
 }
 
 // A ChargedTurn is a turn with what it is charged for one cause. Context is charged
@@ -195,20 +204,11 @@ func (s Source) WhyTurns(ctx context.Context, selection queries.Selection, optio
 		return nil, err
 	}
 	err = s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
-		l, err := readLedger(ctx, snapshot, options, true)
+		charges, err := readTurnCharges(ctx, snapshot, options, item)
 		if err != nil {
 			return err
 		}
-		listed, charges := options.listed(), make(map[uint64]amount)
-		for to, charged := range l.accounts {
-			if to.cause == listed && (item == "" || to.item == item) {
-				charges[to.turn] = charges[to.turn].plus(*charged)
-			}
-		}
-		dearest := slices.SortedFunc(maps.Keys(charges), func(a, b uint64) int {
-			return cmp.Or(cmp.Compare(charges[b].rounded().CostUSD, charges[a].rounded().CostUSD), cmp.Compare(a, b))
-		})
-		dearest = dearest[:min(cmp.Or(options.Limit, defaultListed), len(dearest))]
+		dearest := dearestTurns(charges, cmp.Or(options.Limit, defaultListed))
 		if len(dearest) == 0 {
 			turns = []ChargedTurn{}
 			return nil
@@ -220,4 +220,23 @@ func (s Source) WhyTurns(ctx context.Context, selection queries.Selection, optio
 		return err
 	})
 	return turns, err
+}
+
+// dearestTurns returns the keys of the limit turns that are charged most.
+func dearestTurns(charges map[uint64]amount, limit int) (keys []uint64) {
+	type charged struct {
+		key uint64
+		usd float64
+	}
+	turns := make([]charged, 0, len(charges))
+	for key, a := range charges {
+		if a.costUSD >= minChargeUSD {
+			turns = append(turns, charged{key, a.rounded().CostUSD})
+		}
+	}
+	slices.SortFunc(turns, func(a, b charged) int { return cmp.Or(cmp.Compare(b.usd, a.usd), cmp.Compare(a.key, b.key)) })
+	for _, turn := range firstRows(turns, limit) {
+		keys = append(keys, turn.key)
+	}
+	return keys
 }

@@ -190,6 +190,27 @@ func TestWhyTurns(t *testing.T) {
 	}
 }
 
+func TestWhyTurnsAddUpToTheirCause(t *testing.T) {
+	c := twoDays()
+	c.respond(0, 2000, 0).Purpose = event.ForCompaction
+	c.respond(0, 4000, 100).IsSum = true
+	source := sourceOf(t, c)
+	why, err := source.Why(t.Context(), everything, WhyOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, row := range why.Rows {
+		turns, err := source.WhyTurns(t.Context(), everything, WhyOptions{Cause: row.Key}, "")
+		var sum Charge
+		for _, turn := range turns {
+			sum.add(turn.Charge)
+		}
+		if err != nil || math.Abs(sum.CostUSD-row.CostUSD) > 1e-9 {
+			t.Errorf("%s costs %v, and its turns %v (%v)", row.Key, row.CostUSD, sum.CostUSD, err)
+		}
+	}
+}
+
 func drawConversation(t *rapid.T, session string) *conversation {
 	c := newConversation(rapid.SampledFrom([]string{"claude-code", "codex"}).Draw(t, "tool"), session)
 	size := rapid.Int64Range(10, 9000)

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +14,7 @@ type actionsOptions struct {
 	reportOptions
 	reports.ActionsOptions
 	format format
+	within time.Duration
 }
 
 func newActionsCommand(a *app) *cobra.Command {
@@ -38,6 +40,7 @@ unless a period is given.`,
 	flags.StringVar(&opts.Target, "target", "", "only calls on this `PATH`, or its last elements, or this whole command")
 	flags.StringVar(&opts.Text, "text", "", "only calls with this `TEXT` in their name, target or output")
 	flags.StringVar(&opts.Finding, "finding", "", "only calls that discover counts as this `KIND`: "+strings.Join(reports.FindingKinds, ", "))
+	flags.DurationVar(&opts.within, "within", 0, "only calls of the period that are at most this `DURATION` old, such as 24h")
 	flags.Int64Var(&opts.ID, "id", 0, "only the call whose action_id is `N`")
 	flags.StringVar(&opts.Call, "call", "", "only the call that its tool gave this `ID`")
 	flags.BoolVar(&opts.Excerpts, "excerpts", false, "add the stored start and end of each output")
@@ -52,6 +55,11 @@ unless a period is given.`,
 func runActions(ctx context.Context, a *app, opts *actionsOptions) error {
 	if err := opts.Validate(); err != nil {
 		return usageError{err}
+	}
+	if opts.within < 0 {
+		return usageErrorf("--within must not be negative")
+	} else if opts.within > 0 {
+		opts.After = a.now().Add(-opts.within)
 	}
 	if (opts.Session != "" || opts.ID != 0 || opts.Call != "") && !opts.cmd.Flags().Changed("days") {
 		opts.days = allHistory

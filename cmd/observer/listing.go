@@ -45,7 +45,7 @@ func (a *app) beginListing(ctx context.Context, o *listingOptions) (source repor
 	case o.limit < 0:
 		return source, selection, usageErrorf("--limit must not be negative")
 	case o.sorts != nil && !slices.Contains(o.sorts, o.sort):
-		return source, selection, usageErrorf("cannot sort by %q; choose from %s", o.sort, strings.Join(o.sorts, ", "))
+		return source, selection, usageErrorf("--sort: cannot sort by %q; choose from %s", o.sort, strings.Join(o.sorts, ", "))
 	case hasSession && !o.cmd.Flags().Changed("days"):
 		o.days = allHistory
 	}

@@ -7,6 +7,7 @@ where true
     {{if .call}}and call_id = $call{{end}}
     {{if .session}}and session_id = $session{{end}}
     {{if .kinds}}and list_contains($kinds, kind::varchar){{end}}
+    {{if .after}}and occurred_at >= $after{{end}}
     {{if .status}}and outcome = $status{{end}}
     {{if .finding}}and key in (
         select key

@@ -16,6 +16,14 @@ test("the figures are those of the command line, and lead to their rows", async 
   await expect(page).toHaveURL(new RegExp(`#/sessions\\?model=${dearest.key}`));
 });
 
+test("the failures of the last 24 hours lead to those alone", async ({ page, scratch }) => {
+  const failure = (command: string) => ({ call: { name: "Bash", input: { command }, result: "no", isError: true } });
+  scratch.log("s1", { ...failure("make old"), agoMs: 24.1 * 3_600_000 }, failure("make new"));
+  await scratch.open(page, "overview");
+  await figure(page, "Failures, 24 h").click();
+  await expect(page.locator("tbody tr")).toHaveText([/make new/]);
+});
+
 test("the heatmap is read with the arrow keys, and a cell leads to its sessions", async ({ page, demo }) => {
   const [{ weekday, hour, turns, cost_usd }] = demo.json("activity").hours;
   await demo.open(page, "overview");

@@ -52,11 +52,11 @@ const columns: Column<Action>[] = [
 ];
 
 export function Actions() {
-  const { session, target, call, text, kind, finding } = useRoute().params;
+  const { session, target, call, text, kind, finding, within } = useRoute().params;
   const status = useChoice("status", statuses);
   const page = usePage();
 
-  const own = { session, target, call, text, finding, status: status === "all" ? undefined : status };
+  const own = { session, target, call, text, finding, within, status: status === "all" ? undefined : status };
   const filters = { ...(!session && selection()), ...own };
   const query = { ...filters, kind, limit: pageSize, offset: (page - 1) * pageSize };
   const result = useApi<ActionPage>("actions", query);

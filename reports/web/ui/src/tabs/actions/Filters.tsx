@@ -25,7 +25,7 @@ export function Filters({ counts }: { counts?: ActionPage["kinds"] }) {
             <span class="muted">{count(callsOf(kind))}</span>
           </a>
         ))}
-        {["session", "finding", "target", "call"]
+        {["session", "finding", "within", "target", "call"]
           .filter((name) => params[name])
           .map((name) => (
             <a key={name} href={linkHere({ [name]: "" })} aria-current aria-label={`Remove the ${name} filter`}>

@@ -63,7 +63,7 @@ export function Headlines({ total, previous, change, earlier_period, month, wast
         <Tile
           label="Waste"
           value={waste?.cost_usd ? `~${dollars(waste.cost_usd)}` : <Money of={waste?.cost_usd ?? null} />}
-          href={link("discovery")}
+          href={link("discovery", { finding: "stale_reads" })}
           definition="An estimate of what it cost to read files again that had not changed."
           formula="Σ over stale re-reads: first sending + later turns at the cached rate"
         >

@@ -5,7 +5,7 @@ import { Empty, Load } from "../../components/States";
 import { type Column, Table } from "../../components/Table";
 import { useReport } from "../../lib/api";
 import { day, dollars } from "../../lib/format";
-import type { Dimension } from "../../lib/reports";
+import type { Amount, Dimension } from "../../lib/reports";
 import { link } from "../../lib/route";
 import type { EarlierPeriod } from "./reports";
 
@@ -13,9 +13,12 @@ interface Mover {
   key: string;
   kind: "rise" | "fall" | "new";
   turns: number;
-  previous_turns: number;
   previous_cost_usd: number;
   cost_usd: number;
+  previous_estimated_cost_usd: number;
+  estimated_cost_usd: number;
+  previous_is_floor: boolean;
+  is_floor: boolean;
   change_usd: number;
   from_turns_usd: number;
   from_prompts_usd: number;
@@ -42,8 +45,7 @@ const part = (label: string, usd: (row: Mover) => number, definition: string, fo
   cell: (row) => <span class="muted">{signed(usd(row))}</span>,
 });
 
-/** Only priced usage is compared, so turns that cost nothing have an unknown cost. */
-const priced = (usd: number, turns: number) => (usd || turns ? <Money of={usd || null} /> : "–");
+const priced = (amount: Amount) => (amount.cost_usd || amount.is_floor ? <Money of={amount} /> : "–");
 
 const columns = (by: Dimension): Column<Mover>[] => [
   {
@@ -64,21 +66,31 @@ const columns = (by: Dimension): Column<Mover>[] => [
     definition: "How much more or less it cost.",
     formula: "now − before = from turns + from prompts + from rates",
     numeric: true,
-    cell: (row) => <b>{signed(row.change_usd)}</b>,
+    cell: (row) => (
+      <b>
+        {(row.estimated_cost_usd > 0 || row.previous_estimated_cost_usd > 0) && "~"}
+        {signed(row.change_usd)}
+      </b>
+    ),
   },
   {
     label: "Before",
     definition: "The cost in an equal period just before.",
     formula: "Σ cost of its priced turns",
     numeric: true,
-    cell: (row) => priced(row.previous_cost_usd, row.previous_turns),
+    cell: (row) =>
+      priced({
+        cost_usd: row.previous_cost_usd,
+        estimated_cost_usd: row.previous_estimated_cost_usd,
+        is_floor: row.previous_is_floor,
+      }),
   },
   {
     label: "Now",
     definition: "The cost in this period.",
     formula: "Σ cost of its priced turns",
     numeric: true,
-    cell: (row) => priced(row.cost_usd, row.turns),
+    cell: priced,
   },
   part(
     "From turns",

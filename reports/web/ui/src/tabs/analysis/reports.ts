@@ -21,13 +21,12 @@ export interface Month extends Amount {
   projected_usd: number | null;
 }
 
-export interface TopSession {
+export interface TopSession extends Amount {
   session_id: string;
   title: string;
   project: string;
   started_at: string;
   model: string;
-  cost_usd: number;
   turns: number;
   badges: string[];
 }

@@ -1,5 +1,6 @@
 import { useCallback } from "preact/hooks";
 import { Chart, type Ink, tooltip } from "../../components/Chart";
+import { amountText } from "../../components/Money";
 import { baseName, dollars, percent } from "../../lib/format";
 import type { Part } from "./charges";
 
@@ -43,7 +44,7 @@ export function Treemap({ parts, whole, chosen, href }: Props) {
           padding: 6,
           color: "#fff",
           lineHeight: 17,
-          formatter: ({ data: { part } }: Mark) => (part ? `${shortName(part)}\n${dollars(part.cost_usd)}` : ""),
+          formatter: ({ data: { part } }: Mark) => (part ? `${shortName(part)}\n${amountText(part)}` : ""),
         },
         labelLayout: ({ rect }: { rect: DOMRect }) =>
           rect.width < leastLabelled.width || rect.height < leastLabelled.height ? { x: -1e4 } : {},
@@ -56,7 +57,7 @@ export function Treemap({ parts, whole, chosen, href }: Props) {
       tooltip: tooltip(({ data: { part } }: Mark) => (
         <p>
           <span>{part ? (part.label ?? part.key) : "Total"}</span>
-          <b class="name">{part ? `${dollars(part.cost_usd)} · ${percent(part.cost_usd / whole)}` : dollars(whole)}</b>
+          <b class="name">{part ? `${amountText(part)} · ${percent(part.cost_usd / whole)}` : dollars(whole)}</b>
         </p>
       )),
     }),
@@ -74,7 +75,7 @@ export function Treemap({ parts, whole, chosen, href }: Props) {
           return part && href(part);
         }}
       />
-      {rest && <p class="footnote">Smaller items, {dollars(rest.cost_usd)} in all, are not drawn.</p>}
+      {rest && <p class="footnote">Smaller items, {amountText(rest)} in all, are not drawn.</p>}
     </div>
   );
 }

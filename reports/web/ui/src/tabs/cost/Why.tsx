@@ -17,7 +17,7 @@ const charged: Column<Charge> = {
   definition: "What it cost to generate, or to send on every turn that carried it. Context is apportioned by size.",
   formula: "first sending + Σ later turns at the cached rate",
   numeric: true,
-  cell: (row) => <Money of={row.cost_usd} />,
+  cell: (row) => <Money of={row} />,
 };
 
 /** Every dollar by cause, then by file or command, then by turn. The address holds the depth. */

@@ -2,6 +2,7 @@ import type { Usage } from "../../lib/reports";
 
 export interface Charge {
   cost_usd: number;
+  estimated_cost_usd?: number;
   resent_usd?: number;
   calls?: number;
   tokens?: number;

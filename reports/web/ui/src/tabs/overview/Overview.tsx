@@ -110,7 +110,7 @@ function Tiles({ total, tools, last_24_hours: recent }: Activity) {
       <Tile
         label="Failures, 24 h"
         value={count(recent.failed_tool_calls)}
-        href={link("actions", { status: "failed", days: 2 })}
+        href={link("actions", { status: "failed", days: 3, within: "24h" })}
         definition="Tool calls that failed in the last 24 hours, whatever the period. Leads to those of today and yesterday."
         formula="count of tool calls whose result was an error"
       >
