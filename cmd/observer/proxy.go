@@ -12,6 +12,7 @@ import (
 	"observer/ingest/event"
 	"observer/ingest/proxy"
 	"observer/ingest/spool"
+	"observer/internal/compress"
 	"observer/internal/loopback"
 )
 
@@ -21,7 +22,10 @@ func newProxyCommand(a *app) *cobra.Command {
 		Short: "Record exact usage and latency, between a tool and its API",
 		Long: `The proxy forwards a tool's requests to Anthropic or OpenAI unchanged, and records
 each call's usage, latency and outcome, also of calls that no log has. It never
-stores a key or a body. No tool uses it until you point that tool at it.`,
+stores a key or a body. No tool uses it until you point that tool at it.
+
+With compression.conversation.enabled in the config, it shortens large tool
+results, and keeps their full text, scrubbed, for "observer output".`,
 		Example: `  observer proxy start
   observer proxy calls --days 7
   observer cost --source proxy`,
@@ -94,10 +98,27 @@ func (a *app) upstreams() proxy.Upstreams {
 // proxy returns a proxy that follows the config, and records to the spool.
 func (s *service) proxy() *proxy.Proxy {
 	a := s.app()
+	compressor := compress.New(a.env.Home)
 	return &proxy.Proxy{
-		Settings: func() proxy.Settings { return proxy.Settings{Upstreams: s.app().upstreams()} },
-		Record:   a.recordCalls,
-		Log:      slog.New(slog.NewTextHandler(a.stderr, &slog.HandlerOptions{Level: logLevel{s}})),
+		Settings: func() proxy.Settings {
+			a := s.app()
+			return proxy.Settings{Upstreams: a.upstreams(), Rewrite: a.rewriteWith(compressor)}
+		},
+		Record: a.recordCalls,
+		Log:    slog.New(slog.NewTextHandler(a.stderr, &slog.HandlerOptions{Level: logLevel{s}})),
+	}
+}
+
+// rewriteWith returns the configured compression, or nil if no request would change.
+func (a *app) rewriteWith(compressor *compress.Compressor) proxy.Rewrite {
+	c := a.config.Compression.Conversation
+	compressor = compressor.With(compress.Settings{Enabled: c.Enabled, Kinds: c.CompressTypes, MaxShare: c.TargetRatio})
+	if compressor.IsIdle() {
+		return nil
+	}
+	return func(_ event.API, body []byte) ([]byte, event.Saved) {
+		body, saved := compressor.Rewrite(body)
+		return body, event.Saved(saved)
 	}
 }
 

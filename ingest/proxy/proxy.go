@@ -110,6 +110,10 @@ func (p *Proxy) forward(w http.ResponseWriter, r *http.Request) {
 		respond(w, http.StatusBadGateway, "api_error", "observer's proxy: "+err.Error())
 		return
 	}
+	if settings.Rewrite != nil && isCodexSocket(r) {
+		respond(w, http.StatusUpgradeRequired, "api_error", "observer's proxy compresses conversations only over HTTP")
+		return
+	}
 	x := newExchange(r, p.enqueue)
 	defer x.end() // also when a broken stream aborts the handler
 
