@@ -31,7 +31,7 @@ func (s *service) serveSessionPage(w http.ResponseWriter, r *http.Request) error
 	if err := call.cmd.Flags().Set("format", "html"); err != nil {
 		return err
 	}
-	return s.respond(w, a, call, "text/html; charset=utf-8", func() ([]byte, error) {
+	return s.respond(w, r, a, call, "text/html; charset=utf-8", func() ([]byte, error) {
 		page, err := call.run(r.Context())
 		if err == nil {
 			w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": "session-" + call.args[0] + ".html"}))
