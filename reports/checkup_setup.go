@@ -34,6 +34,12 @@ func SetupCheck(inspect func() []setup.State) Check {
 			}
 			findings = append(findings, finding)
 		}
-		return orHealthy(findings, "entries intact in "+counted(int64(len(states)), "file")), nil
+		findings = orHealthy(findings, "entries intact in "+counted(int64(len(states)), "file"))
+		for _, s := range states {
+			if s.Filters {
+				findings = append(findings, Verdict{Severity: Healthy, Tool: s.Tool, Message: "the output filter is registered"})
+			}
+		}
+		return findings, nil
 	}}
 }

@@ -20,7 +20,8 @@ func newHookCommand(a *app) *cobra.Command {
 		Short: "Take in an event from a coding tool",
 		Long: `Hook is run by Claude Code, Codex, Gemini CLI and Cursor, once ` + "`observer init`" + ` has
 registered it. It keeps what their logs lack of the JSON on stdin, and between
-stretches of work has the logs saved in the background.
+stretches of work has the logs saved in the background. After ` + "`init --filter`" + ` it
+also shortens the output of Claude Code's commands, as ` + "`observer run`" + ` does.
 
 It never decides on a permission, and exits with 0 whatever goes wrong. It says
 what went wrong only on a terminal.`,
@@ -52,6 +53,9 @@ func runHook(ctx context.Context, a *app, tool, event string) error {
 	payload, err := hook.ReadPayload(a.stdin)
 	if err != nil {
 		return err
+	}
+	if shell := hook.DecodeShellResult(tool, event, payload); shell != nil {
+		return a.filterResult(ctx, shell)
 	}
 	env, err := a.environment()
 	if err != nil {

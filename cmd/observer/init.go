@@ -43,6 +43,7 @@ func (o *setupOptions) register(cmd *cobra.Command) {
 
 func newInitCommand(a *app) *cobra.Command {
 	var opts setupOptions
+	var filters bool
 	cmd := &cobra.Command{
 		Use:   "init [TOOL...]",
 		Short: "Register hooks, the MCP server and the status line with your tools",
@@ -52,25 +53,43 @@ without it.
 
 Everything else in a file stays as it is, and so does a status line of your own.
 Each file is backed up, and one that cannot be parsed is left untouched. Run init
-again after moving the binary, and uninstall to undo it.`,
+again after moving the binary, and uninstall to undo it.
+
+With --filter, the output of Claude Code's commands is shortened as by observer run.
+That happens once they have run, so your permission rules apply as before. It stays
+on until --filter=false or uninstall. No other tool has a safe way to do this.`,
 		Example: `  observer init --dry-run
   observer init --all
-  observer init claude-code codex`,
-		RunE: func(cmd *cobra.Command, _ []string) error { return runInit(cmd.Context(), a, opts) },
+  observer init claude-code codex
+  observer init claude-code --filter`,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if !cmd.Flags().Changed("filter") {
+				return runInit(cmd.Context(), a, opts, nil)
+			}
+			if filters && len(opts.tools) > 0 && !slices.Contains(opts.tools, "claude-code") {
+				return usageErrorf("--filter is only for claude-code; in other tools it would get around permission rules or hide exit codes")
+			}
+			return runInit(cmd.Context(), a, opts, &filters)
+		},
 	}
 	opts.register(cmd)
+	cmd.Flags().BoolVar(&filters, "filter", false, "also shorten the output of Claude Code's commands")
 	return cmd
 }
 
-func runInit(ctx context.Context, a *app, opts setupOptions) (err error) {
+func runInit(ctx context.Context, a *app, opts setupOptions, filters *bool) (err error) {
 	if a.env, err = a.environment(); err != nil {
 		return err
 	}
 	installer := a.installer()
+	installer.Filters = filters
 	if installer.Program, err = setup.Program(); err != nil {
 		return err
 	}
 	changes, err := a.changeSettings(ctx, installer, installer.Install, opts)
+	if filters != nil && *filters && err == nil && !slices.ContainsFunc(changes, func(c setup.Change) bool { return c.Tool == "claude-code" }) {
+		a.notef("Nothing will be filtered: --filter is only for Claude Code, which was not found.")
+	}
 	switch {
 	case err == nil && len(changes) == 0:
 		a.notef("Found no coding tool in %s. To set one up anyway, name it: observer init claude-code", a.env.Home)

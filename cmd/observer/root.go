@@ -49,7 +49,7 @@ Exit codes: 0 success, 1 failure, 2 usage, 130 interrupted.`,
 		newLearnCommand(a), newSuggestCommand(a))
 	addGroup(root, "Inside the agents:",
 		newInitCommand(a), newUninstallCommand(a), newServeCommand(a), newHookCommand(a),
-		newStatuslineCommand(a), newProxyCommand(a), newOutputCommand(a), newSummarizeCommand(a))
+		newStatuslineCommand(a), newProxyCommand(a), newRunCommand(a), newOutputCommand(a), newSummarizeCommand(a))
 	addGroup(root, "Your data:",
 		newSearchCommand(a), newActionsCommand(a), newActivityCommand(a),
 		newExportCommand(a), newSQLCommand(a), newTailCommand(a), newTraceCommand(a),

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"observer/ingest/spool"
+	"observer/internal/kept"
 	"observer/internal/setup"
 )
 
@@ -102,7 +103,7 @@ func (a *app) purge(ctx context.Context, dir string) error {
 	}
 	for _, path := range []string{
 		filepath.Join(dir, "config.toml"), filepath.Join(dir, setup.RecordFile), filepath.Join(dir, setup.BackupFolder),
-		string(spool.In(a.env.Home)), dayCostPath(a.env.Home), refresher(a.env.Home).Lock, tokenPath(a.env.Home),
+		string(spool.In(a.env.Home)), kept.In(a.env.Home).Dir(), dayCostPath(a.env.Home), refresher(a.env.Home).Lock, tokenPath(a.env.Home),
 	} {
 		if err := os.RemoveAll(path); err != nil {
 			return err

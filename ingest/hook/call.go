@@ -32,8 +32,7 @@ type Call struct {
 
 // Decode interprets the payload of the hook that is registered for an event of tool.
 func Decode(tool, name string, payload *fastjson.Value, at time.Time) Call {
-	// Cursor also runs the hooks in Claude Code's settings.
-	if tool == "cursor" || ingest.Has(payload, "cursor_version") || ingest.Has(payload, "conversation_id") {
+	if tool == "cursor" || isFromCursor(payload) {
 		return decodeCursor(cmp.Or(ingest.String(payload, "hook_event_name"), name), cursor.Hook{Payload: payload, At: at})
 	}
 	call := Call{Tool: tool, AtRest: true}
@@ -55,6 +54,11 @@ func Decode(tool, name string, payload *fastjson.Value, at time.Time) Call {
 		call.Record.Markers = []event.Marker{marker}
 	}
 	return call
+}
+
+// isFromCursor is needed because Cursor also runs the hooks in Claude Code's settings.
+func isFromCursor(payload *fastjson.Value) bool {
+	return ingest.Has(payload, "cursor_version") || ingest.Has(payload, "conversation_id")
 }
 
 func decodeCursor(name string, h cursor.Hook) Call {

@@ -70,7 +70,7 @@ type Pricing struct {
 
 // Compression configures how tool output is shortened.
 type Compression struct {
-	Shell        Shell        `toml:"shell" effect:"none" help:"The filtering of command output."`
+	Shell        Shell        `toml:"shell" help:"The filtering of command output."`
 	Indexing     Indexing     `toml:"indexing" help:"The excerpts of tool output that search looks through."`
 	Conversation Conversation `toml:"conversation" effect:"none" help:"The compression of requests in the proxy."`
 }

@@ -42,7 +42,8 @@ type Store string
 // In returns the store of a home folder. No setting moves it.
 func In(home string) Store { return Store(home) }
 
-func (s Store) dir() string { return filepath.Join(string(s), ".observer", "outputs") }
+// Dir returns the folder that has the outputs.
+func (s Store) Dir() string { return filepath.Join(string(s), ".observer", "outputs") }
 
 // ID returns the name that text is kept under.
 func ID(text string) string {
@@ -53,11 +54,11 @@ func ID(text string) string {
 // Keep stores text and returns its [ID]. Keeping it again only renews it.
 func (s Store) Keep(text string) (string, error) {
 	id, now := ID(text), time.Now()
-	path := filepath.Join(s.dir(), id)
+	path := filepath.Join(s.Dir(), id)
 	if os.Chtimes(path, now, now) == nil {
 		return id, nil
 	}
-	if err := os.MkdirAll(s.dir(), 0o700); err != nil {
+	if err := os.MkdirAll(s.Dir(), 0o700); err != nil {
 		return "", err
 	}
 	if err := atomicfile.WriteBytes(path, 0o600, []byte(scrub.Excerpt(text, MaxBytes))); err != nil {
@@ -69,7 +70,7 @@ func (s Store) Keep(text string) (string, error) {
 
 // trim removes what is over the limits. What it cannot remove is left for the next time.
 func (s Store) trim(now time.Time) {
-	entries, _ := os.ReadDir(s.dir())
+	entries, _ := os.ReadDir(s.Dir())
 	var files []fs.FileInfo
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil {
@@ -80,7 +81,7 @@ func (s Store) trim(now time.Time) {
 	var total int64
 	for i, file := range files {
 		if total += file.Size(); total > maxTotalBytes || i >= maxOutputs || now.Sub(file.ModTime()) > maxAge {
-			_ = os.Remove(filepath.Join(s.dir(), file.Name()))
+			_ = os.Remove(filepath.Join(s.Dir(), file.Name()))
 		}
 	}
 }
@@ -90,9 +91,9 @@ func (s Store) Read(id string) (string, error) {
 	if sum, err := hex.DecodeString(id); err != nil || len(sum) != idBytes {
 		return "", fmt.Errorf("%q is not the id of an output, which has %d hexadecimal digits", id, 2*idBytes)
 	}
-	text, err := os.ReadFile(filepath.Join(s.dir(), id))
+	text, err := os.ReadFile(filepath.Join(s.Dir(), id))
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", fmt.Errorf("no output %s is kept in %s; old ones are removed, so repeat the call that gave it", id, s.dir())
+		return "", fmt.Errorf("no output %s is kept in %s; old ones are removed, so repeat the call that gave it", id, s.Dir())
 	}
 	return string(text), err
 }

@@ -32,7 +32,7 @@ func TestOutputsKeptLongestAgoGoFirst(t *testing.T) {
 	s := In(t.TempDir())
 	put := func(text string, size int64, age time.Duration) string {
 		id := keep(t, s, text)
-		path, at := filepath.Join(s.dir(), id), time.Now().Add(-age)
+		path, at := filepath.Join(s.Dir(), id), time.Now().Add(-age)
 		if os.Truncate(path, size) != nil || os.Chtimes(path, at, at) != nil {
 			t.Fatal("cannot set up", path)
 		}
@@ -47,7 +47,7 @@ func TestOutputsKeptLongestAgoGoFirst(t *testing.T) {
 	keep(t, s, "renewed")
 	keep(t, s, "latest")
 	for id, isKept := range want {
-		if _, err := os.Stat(filepath.Join(s.dir(), id)); (err == nil) != isKept {
+		if _, err := os.Stat(filepath.Join(s.Dir(), id)); (err == nil) != isKept {
 			t.Errorf("%s: want kept %v, got %v", id, isKept, err)
 		}
 	}

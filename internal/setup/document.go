@@ -9,6 +9,7 @@ import (
 // The kinds of entry.
 const (
 	hookEntry       = "hooks"
+	filterEntry     = "output filter"
 	statusLineEntry = "status line"
 	serverEntry     = "MCP server"
 )
@@ -60,12 +61,16 @@ func (r registration) parse(content []byte) (document, error) {
 // withMark returns the content of a file with body. It is never nil.
 func (s source) withMark(body []byte) []byte { return append(append([]byte{}, s.mark...), body...) }
 
+func hasFilter(entries []entry) bool { return slices.Contains(kindsOf(entries), filterEntry) }
+
 func kindsOf(entries []entry) []string {
 	var kinds []string
 	for _, e := range entries {
-		kinds = append(kinds, e.Kind)
+		if !slices.Contains(kinds, e.Kind) {
+			kinds = append(kinds, e.Kind)
+		}
 	}
-	return slices.Compact(kinds)
+	return kinds
 }
 
 // entriesChecksum is the same however a tool lays out or orders the entries.

@@ -28,7 +28,7 @@ type file struct {
 // open reads and parses a target. The file is returned even with an error.
 func (in *Installer) open(t target) (*file, error) {
 	f := &file{Installer: in, target: t, record: in.records[in.key(t.path)]}
-	f.registration = registration{layouts[t.layout], t.tool, in.Events(t.tool), in.Program, f.record.Program}
+	f.registration = registration{layouts[t.layout], t.tool, in.Events(t.tool), in.Filters, in.Program, f.record.Program}
 	_, err := os.Readlink(t.path)
 	f.isLink = err == nil
 	switch info, err := os.Stat(t.path); {

@@ -11,6 +11,7 @@ type State struct {
 	Err        error  // why it cannot be read
 	HasDrifted bool   // whether our entries were changed or removed since init
 	IsEdited   bool   // whether anything was, in a file that its tool seldom rewrites
+	Filters    bool   // whether the output filter is registered
 	Gone       string // a registered program that cannot be run
 }
 
@@ -23,7 +24,7 @@ func (in *Installer) Inspect() []State {
 		if !f.isRecorded() && f.found == nil {
 			continue
 		}
-		state := State{Tool: t.tool, Path: t.path, Err: err}
+		state := State{Tool: t.tool, Path: t.path, Err: err, Filters: hasFilter(f.found)}
 		if f.isRecorded() && err == nil {
 			state.HasDrifted = entriesChecksum(f.found) != f.record.Entries
 			state.IsEdited = !f.isAsLeft() && !f.registration.isBusy

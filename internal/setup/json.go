@@ -104,7 +104,11 @@ func (d *jsonDocument) findHooks(event string, list *node) (found []jsonEntry) {
 	consider := func(parent, value, hook *node) {
 		command := member(hook, "command")
 		if program, args := splitCommand(stringOf(command)); d.isOurs(program) && slices.Equal(args, d.hookArgs(event)) {
-			found = append(found, jsonEntry{entry{hookEntry, event, program, decode(hook)}, []string{"hooks", event}, parent, value, command, args})
+			kind := hookEntry
+			if d.canFilter && event == filterEvent {
+				kind = filterEntry
+			}
+			found = append(found, jsonEntry{entry{kind, event, program, decode(hook)}, []string{"hooks", event}, parent, value, command, args})
 		}
 	}
 	for _, item := range children(list) {
@@ -134,7 +138,11 @@ func (d *jsonDocument) entries() []entry {
 }
 
 func (d *jsonDocument) register() (taken []string, err error) {
-	d.removeWhere(nil, func(e jsonEntry) bool { return e.Kind == hookEntry && !slices.Contains(d.events, e.Event) })
+	events := d.events
+	if d.canFilter && (d.filters == nil && hasFilter(d.entries()) || d.filters != nil && *d.filters) {
+		events = append(slices.Clip(events), filterEvent)
+	}
+	d.removeWhere(nil, func(e jsonEntry) bool { return e.Event != "" && !slices.Contains(events, e.Event) })
 	has := make(map[string]bool) // by event, or by kind for the rest
 	for _, e := range d.find() {
 		has[e.Kind], has[e.Event] = true, true
@@ -149,7 +157,7 @@ func (d *jsonDocument) register() (taken []string, err error) {
 	if d.hooks == flatHooks && member(&d.root, "version") == nil {
 		d.style.appendChild(&d.root, 0, "version", "1")
 	}
-	for _, event := range d.events {
+	for _, event := range events {
 		if d.hooks != noHooks && !has[event] {
 			if err := d.addHook(event); err != nil {
 				return nil, err
@@ -187,11 +195,14 @@ func (d *jsonDocument) addHook(event string) error {
 	if err != nil {
 		return err
 	}
-	hook := `{"hooks": [` + d.commandEntry(d.hookArgs(event)...) + `]}`
-	if d.hooks == flatHooks {
-		hook = `{"command": ` + quoted(shellCommand(d.program, d.hookArgs(event)...)) + `}`
+	members := `"hooks": [` + d.commandEntry(d.hookArgs(event)...) + `]`
+	switch {
+	case d.hooks == flatHooks:
+		members = `"command": ` + quoted(shellCommand(d.program, d.hookArgs(event)...))
+	case d.canFilter && event == filterEvent:
+		members = `"matcher": ` + quoted(filterMatcher) + `, ` + members
 	}
-	d.style.appendChild(list, 2, "", hook)
+	d.style.appendChild(list, 2, "", "{"+members+"}")
 	return nil
 }
 

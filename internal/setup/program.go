@@ -59,6 +59,7 @@ type registration struct {
 	layout
 	tool    string
 	events  []string
+	filters *bool // as in [Installer]
 	program string
 	former  string // the program that was last registered there, if known
 }

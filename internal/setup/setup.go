@@ -34,6 +34,7 @@ type Installer struct {
 	Dir     string                     // observer's own folder
 	Program string                     // the absolute path that tools are to run
 	Events  func(tool string) []string // the hooks to register
+	Filters *bool                      // whether to register the output filter; nil leaves it as it is
 	DryRun  bool
 
 	records map[string]record

@@ -14,9 +14,13 @@ type layout struct {
 	server     string   // our server, in JSON, with %s for the program
 	hooks      hookStyle
 	statusLine bool
+	canFilter  bool // whether a hook on filterEvent can replace a command's output
 	isTOML     bool
 	isBusy     bool // whether its tool rewrites it in everyday use
 }
+
+// The output filter is a hook that runs after the shell tool, when permission has been settled.
+const filterEvent, filterMatcher = "PostToolUse", "Bash"
 
 type hookStyle int
 
@@ -33,7 +37,7 @@ const (
 
 // layouts are named in the record, so a name is never changed.
 var layouts = map[string]layout{
-	"claude-settings": {hooks: groupedHooks, statusLine: true},
+	"claude-settings": {hooks: groupedHooks, statusLine: true, canFilter: true},
 	"claude-state":    {servers: []string{"mcpServers"}, server: stdioServer, isBusy: true},
 	"codex-hooks":     {hooks: groupedHooks},
 	"codex-config":    {isTOML: true, isBusy: true},

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"observer/ingest/event"
+	"observer/ingest/hook"
+	"observer/ingest/spool"
+	"observer/internal/cmdline"
+	"observer/internal/filter"
+	"observer/internal/kept"
+	"observer/internal/wrap"
+)
+
+func newRunCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run COMMAND [ARG...]",
+		Short: "Run a command, less the output that tells an agent nothing",
+		Long: `Run runs a command and drops the lines that it knows to be noise, such as those of
+tests that passed. Failures, data and all that it does not recognize come through
+whole. A last line says how many lines are missing, and how to get them.
+
+Input, signals and the exit code are the command's own. Stderr is filtered only
+where it goes to the same place as stdout, and nothing is on a terminal.
+
+To have Claude Code's commands filtered, use ` + "`observer init claude-code --filter`" + `.`,
+		Example: `  observer run go test -v ./... | cat
+  observer run -- cargo test 2>&1 | less`,
+		Args: cobra.MinimumNArgs(1),
+		Run: func(cmd *cobra.Command, args []string) {
+			err := runRun(cmd.Context(), a, args)
+			a.notef("observer: %v", err)
+			os.Exit(wrap.ExitCode(err))
+		},
+	}
+	cmd.Flags().SetInterspersed(false) // the rest are the command's
+	return cmd
+}
+
+// runRun ends the process as the command ends. It returns only if that cannot start.
+func runRun(ctx context.Context, a *app, args []string) error {
+	command, err := wrap.Find(args)
+	if err != nil {
+		return err
+	}
+	if _, ok := terminal(a.stdout); ok {
+		return command.Exec()
+	}
+	rules, err := a.filterRules(cmdline.PrintersOf(args))
+	if a.confide(err); rules == nil {
+		return command.Exec()
+	}
+	_, isAttended := terminal(a.stderr)
+	output := filter.NewLive(filter.New(a.stdout, rules, kept.In(a.env.Home)))
+	ending, err := command.Copy(output, isAttended || a.canAsk())
+	if err != nil {
+		return err
+	}
+	result, err := output.Close(ending.Success())
+	if err == nil {
+		// The report finds the tool call by the output's id, or failing that by the session.
+		scope := event.Scope{Session: cmp.Or(a.getenv("CLAUDE_CODE_SESSION_ID"), a.getenv("CODEX_THREAD_ID"))}
+		_, err = guarded(context.WithoutCancel(ctx), func(ctx context.Context) (any, error) {
+			return nil, a.recordSaving(ctx, event.OtherTool, scope, result)
+		})
+		a.confide(err)
+	} else if !errors.Is(err, syscall.EPIPE) { // the command could not have written there either
+		a.notef("observer: %v", err)
+		os.Exit(max(ending.ExitCode(), exitFailure))
+	}
+	ending.Exit()
+	return nil
+}
+
+// filterRules returns nil for output that is to be left alone. That goes for all
+// output while the config has a mistake, since its exclusions are unknown.
+func (a *app) filterRules(commands []cmdline.Command) (*filter.Rules, error) {
+	if err := a.configure(); err != nil {
+		return nil, fmt.Errorf("not filtering: %w", err)
+	}
+	if shell := a.config.Compression.Shell; shell.Enabled {
+		return filter.For(commands, shell.ExcludeCommands), nil
+	}
+	return nil, nil
+}
+
+// filterResult answers a hook with a shorter form of what a command printed, if there is one.
+func (a *app) filterResult(ctx context.Context, shell *hook.ShellResult) error {
+	rules, err := a.filterRules(cmdline.Printers(shell.Line))
+	if rules == nil {
+		return err
+	}
+	var short strings.Builder
+	output := filter.New(&short, rules, kept.In(a.env.Home))
+	_, _ = output.Write([]byte(shell.Output)) // a builder takes anything
+	result, _ := output.Close(true)
+	if result.OutputID == "" {
+		return nil
+	}
+	if _, err := a.stdout.Write(shell.Replace(short.String())); err != nil {
+		return err
+	}
+	return a.recordSaving(ctx, "claude-code", shell.Scope, result)
+}
+
+func (a *app) recordSaving(ctx context.Context, tool string, scope event.Scope, result filter.Result) error {
+	if result.OutputID == "" {
+		return nil
+	}
+	now := a.now()
+	return spool.In(a.env.Home).Append(ctx, tool, spool.Record{Saving: &event.Saving{
+		Origin: event.Origin{Scope: scope, At: now}, ID: fmt.Sprint("run ", os.Getpid(), " ", now.UnixNano()),
+		OutputID: result.OutputID, OriginalBytes: result.BytesIn, SentBytes: result.BytesOut,
+	}})
+}

@@ -1,0 +1,56 @@
+package filter
+
+import (
+	"sync"
+	"time"
+)
+
+const (
+	promptDelay = 200 * time.Millisecond // the silence after which an unfinished line is taken for a prompt
+	maxDelay    = 3 * time.Second        // the longest that output stands still while some is held back
+)
+
+// A Live is a filter for a command that is still running. It flushes by itself, so
+// that a prompt is seen, and so is the test that hangs.
+type Live struct {
+	mutex         sync.Mutex // guards all the rest
+	filter        *Filter
+	prompt, stall *time.Timer
+}
+
+// NewLive takes charge of f.
+func NewLive(f *Filter) *Live {
+	l := &Live{filter: f}
+	l.prompt, l.stall = time.AfterFunc(maxDelay, l.flush), time.AfterFunc(maxDelay, l.flush)
+	return l
+}
+
+func (l *Live) Write(p []byte) (int, error) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	f := l.filter
+	settled, wasHolding := f.settled, f.settled < f.result.BytesIn
+	n, err := f.Write(p)
+	if !wasHolding || f.settled > settled {
+		l.stall.Reset(maxDelay)
+	}
+	if l.prompt.Stop(); len(f.partial) > 0 && !f.judge.announcement.MatchString(f.judge.plain(string(f.partial))) {
+		l.prompt.Reset(promptDelay)
+	}
+	return n, err
+}
+
+func (l *Live) flush() {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	_ = l.filter.Flush() // the next write returns the error
+}
+
+// Close is [Filter.Close].
+func (l *Live) Close(succeeded bool) (Result, error) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.prompt.Stop()
+	l.stall.Stop()
+	return l.filter.Close(succeeded)
+}

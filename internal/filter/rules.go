@@ -1,0 +1,155 @@
+package filter
+
+import (
+	"slices"
+
+	"observer/internal/cmdline"
+)
+
+// A kind says what becomes of the lines that a rule matches. A line that matches
+// no rule is kept.
+type kind int
+
+const (
+	unknown kind = iota
+
+	noise   // dropped, unless alarming
+	advice  // dropped, unless alarming or the command fails
+	repeats // dropped from the third in a row, unless alarming
+	failure // kept, with all that follows
+
+	// Where a rule for a test has a group, that is the test's name. A test's lines are
+	// dropped once it has passed.
+	opens
+	resumes
+	logs    // belongs to the test that last opened or resumed
+	obscure // kept; whose lines come next is unknown
+	passes
+	stands // kept: a verdict other than a pass
+
+	// These match only directly after a line that logs, or passes, and share its fate.
+	logsMore
+	passesMore
+)
+
+// A rule is a regular expression for a line, less its line end and colours.
+type rule struct {
+	kind    kind
+	pattern string
+}
+
+// A profile is the rules for some commands. The first rule that matches a line counts.
+type profile struct {
+	tools   string          // by their usual names
+	purpose cmdline.Purpose // selects any tool
+	args    string          // a pattern for how the arguments begin
+	except  string          // a pattern for arguments that ask for the output as it is
+	rules   []rule
+}
+
+const (
+	// dataFlags ask any command for output that is data.
+	dataFlags = `--?(json|format|message-format|porcelain|help|version)`
+
+	alarm = `(?i)\b(\w*(error|exception)s?|err|fail(s|ed|ures?)?|fatal|panic(ked)?|warn(ings?)?|traceback|denied|refused|timed out)\b`
+
+	// announcement is the unfinished line with which a runner starts a test.
+	announcement = `^(\S+::\S.*|test.* \.\.\.) $`
+
+	// prose is a line that is blank or has words, and is not part of JSON.
+	prose = `^\s*$|^\s*([^\s"{\[]|\[\w).*[A-Za-z]{2}`
+
+	gitOptions     = `(-[Cc] \S+ |--\S+ )*`
+	kubectlOptions = `((-n|--namespace|--context|--kubeconfig) \S+ |--\S+=\S+ )*`
+	composeOptions = `(compose ((-f|-p|--file|--profile|--env-file) \S+ )*)?`
+)
+
+// profiles returns every profile. The first that fits a command counts, and a
+// command that none fits is not filtered.
+func profiles() []profile {
+	goVerdicts := []rule{
+		{opens, `^=== RUN +(\S+)$`},
+		{resumes, `^=== (?:PAUSE|CONT|NAME) +(\S+)$`},
+		{passes, `^ *--- PASS: (\S+) \([\d.]+s\)$`},
+		{stands, `^ *--- (?:FAIL|SKIP): (\S+)`},
+		{obscure, `=== (RUN|PAUSE|CONT|NAME) `}, // after a print with no line end
+		{failure, `^(panic|fatal error): `},
+		{noise, `^go: downloading \S+ v\S+$`},
+		{noise, `^\? +\t\S+\t\[no test files\]$`},
+	}
+	goTest := slices.Concat(goVerdicts, []rule{
+		{logs, `^ {4}\S+\.go:\d+: `},
+		{logsMore, `^ {8}`},
+	})
+	cargo := []rule{
+		{failure, `^(error(\[E\d+\])?:|failures:$|successes:$)`},
+		{passes, `^test \S.* \.\.\. ok$`},
+		{passes, `^ +PASS \[ *[\d.]+s\] `}, // nextest
+		{noise, `^ +(Compiling|Checking|Fresh|Downloaded|Documenting) \S+ v\d\S*( \(.*\))?$`},
+		{noise, `^ +Finished .?test\b.* target\(s\) in `},
+	}
+	python := []rule{
+		{failure, `^=+ (FAILURES|ERRORS|PASSES|warnings summary|short test summary info) =+$|^={70}$`},
+		{passes, `^\S+::\S.* PASSED *(?:\[ *\d+%\])?$`},
+		{passes, `^\[gw\d+\] (?:\[ *\d+%\] )?PASSED \S+::`}, // xdist
+		{passes, `^(?:\S+\.py )?\.+ +\[ *\d+%\]$`},
+		{passes, `^test\w* \([\w.]+\) \.\.\. ok$`}, // unittest
+	}
+	node := []rule{
+		{failure, `^\s*(not ok \d|[✖✕×●] |FAIL +\S|\d+ failing$|npm (ERR!|error) )`},
+		{stands, `^\s*(?:ok \d+ - |[✔✓] )(.*) # (?:SKIP|TODO)`},
+		{opens, `^\s*# Subtest: (.*)$`},
+		{passes, `^\s*ok \d+ - (.*)$`},
+		{passesMore, `^ +(---|duration_ms: [\d.]+|type: '(test|suite)'|\.\.\.)$`},
+		{passes, `^ +[✔✓√] |^✔ .* \([\d.]+ms\)$`},
+		{passes, `^ ?PASS +\S+\.[cm]?[jt]sx?(?: \([\d.]+ m?s\))?$`}, // Jest
+	}
+	log := []rule{{failure, alarm}, {repeats, prose}}
+	build := append([]rule{
+		{noise, `^Requirement already satisfied: |^ *(Downloading|Using cached) \S+ \([\d.]+ \w+\)$`},
+		{noise, `^(Get|Hit):\d+ \S+://|^(Selecting previously unselected package|Preparing to unpack|Unpacking) \S+`},
+		{noise, `^\[ *\d+(%|/\d+)\] Building \w+ object \S+$`},
+		{noise, `\d%.*\r.*\d%`}, // a progress bar, redrawn
+	}, log...)
+
+	const showsOutput = `-s|-[a-z]*(vs|sv)[a-z]*|--capture|--no-?capture|--show-output`
+	return []profile{
+		// One who picks tests out may be after what they log.
+		{tools: "go", args: `test (.* )?--?run(=\S*)?`, rules: goVerdicts},
+		{tools: "go", args: `test|build|vet|get|install|mod (tidy|download)`, rules: goTest},
+		{tools: "cargo", args: `(\+\S+ )?(test|t|nextest|build|b|check|c|clippy|doc|fetch|install)`, except: showsOutput, rules: cargo},
+		{tools: "pytest unittest", except: showsOutput, rules: python},
+		{tools: "git", args: gitOptions + `(status|add|commit|checkout|switch|merge|rebase|init|clone|fetch|pull|push)`, except: `-z`, rules: []rule{
+			{failure, `^(error: |fatal: |CONFLICT |diff --git | ! )`},
+			{advice, `^hint:( |$)`},
+			{advice, `^  \(use "git (add|add/rm|restore|restore --staged|rm --cached) <file>\.\.\." to [a-z ]+\)$`},
+			{advice, `^(remote: )?(Enumerating|Counting|Compressing|Receiving|Writing|Unpacking|Resolving|Updating) (objects|deltas|files): .*, done\. *$`},
+			{advice, `^(remote: )?Total \d+ \(delta \d+\), reused |^Delta compression using up to \d+ threads`},
+		}},
+		{tools: "docker", args: composeOptions + `(container )?logs`, rules: log},
+		{tools: "docker", args: composeOptions + `(buildx |image )?(build|pull|push)`, except: `-o|--output`, rules: []rule{
+			{failure, `^(#\d+ )?(ERROR|CANCELED)\b|^------$`},
+			{noise, `^#\d+ (CACHED|DONE [\d.]+s)$`},
+			{noise, `^#\d+ (sha256:[0-9a-f]{64} [\d.]+\w*B / |extracting sha256:|resolve \S+@sha256:|transferring (context|dockerfile): )`},
+			{noise, `^ *[0-9a-f]{12}:? (Pulling fs layer|Waiting|Downloading|Verifying Checksum|Download complete|Extracting|Pull complete|Already exists|Preparing|Pushed|Layer already exists)\b`},
+			{noise, `^ ---> (Using cache|(Running in |Removed intermediate container )?[0-9a-f]{12})$`},
+		}},
+		{tools: "kubectl", args: kubectlOptions + `logs`, rules: log},
+		{tools: "kubectl", args: kubectlOptions + `(apply|rollout status)`, except: `-o\S*|--output|view-last-applied`, rules: []rule{
+			{failure, `^(?i:error)\b`},
+			{advice, `^[a-z0-9.]+/\S+ unchanged$`},
+			{advice, `^Waiting for .*rollout to finish: `},
+		}},
+		{tools: "npm", args: `install|i|ci|add|update`, rules: []rule{
+			{failure, `^npm (ERR!|error) |ERR_PNPM|^error `},
+			{noise, `^npm (http (fetch GET (200|304)|cache)|timing|sill|silly) `},
+			{noise, `^Progress: resolved \d+, .*\d$|^\[\d/\d\] \w+ [a-z ]+\.\.\.$`}, // pnpm, Yarn
+		}},
+		// A script or a make target may run any of the runners.
+		{purpose: cmdline.Test, except: showsOutput, rules: slices.Concat(goTest, cargo, python, node)},
+		{tools: "pip uv apt apt-get", args: `(-\S+ )*(pip )?(install|sync|update|upgrade)`, rules: build},
+		{tools: "make ninja", args: `(-j\d* )?(all )?$|install`, rules: build},
+		{tools: "cmake", args: `--build`, rules: build},
+		{purpose: cmdline.Build, rules: build},
+	}
+}
