@@ -137,9 +137,12 @@ func (s *service) announceChanges() error {
 }
 
 // sleep reports whether the service is still running after a pause.
-func (s *service) sleep(pause time.Duration) bool {
+func (s *service) sleep(pause time.Duration) bool { return sleep(s.ctx, pause) }
+
+// sleep reports whether a pause ended before ctx did.
+func sleep(ctx context.Context, pause time.Duration) bool {
 	select {
-	case <-s.ctx.Done():
+	case <-ctx.Done():
 		return false
 	case <-time.After(pause):
 		return true

@@ -9,8 +9,9 @@ const binary = fileURLToPath(new URL("../../../../bin/observer", import.meta.url
 export const run = (env, args) => execFileSync(binary, args, { env, encoding: "utf8", stdio: "pipe" });
 
 /** Starts a dashboard on a free port, and returns its link and a function that stops it. */
-export async function serve(env, command = "dashboard") {
-  const server = spawn(binary, [command, "--port", "0", "--no-browser"], { env, stdio: ["ignore", "pipe", "pipe"] });
+export async function serve(env, command = "dashboard", ...flags) {
+  const args = [command, ...flags, "--port", "0", "--no-browser"];
+  const server = spawn(binary, args, { env, stdio: ["ignore", "pipe", "pipe"] });
   let notes = "";
   server.stderr.on("data", (chunk) => {
     notes += chunk;

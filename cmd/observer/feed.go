@@ -1,0 +1,150 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"observer/ingest"
+	"observer/ingest/feed"
+	"observer/internal/atomicfile"
+	"observer/reports/web"
+)
+
+const defaultFeedEvents = 250
+
+type feedOptions struct {
+	listenOptions
+	feed.Options
+	serve, once, watch bool
+	out                string
+	everySeconds       float64
+}
+
+func newFeedCommand(a *app) *cobra.Command {
+	var opts feedOptions
+	cmd := &cobra.Command{
+		Use:   "feed [FILE|ID]",
+		Short: "Watch one session's transcript as it is written",
+		Long: `Feed shows a session's prompts, replies, tool calls and results as they are
+logged, on a page or as JSON. FILE is a log of any tool, wherever it lies, and ID
+is a unique start of a session's or subagent's id. With neither it takes the
+latest session. It reads the log itself, and needs no store.`,
+		Example: `  observer feed
+  observer feed 3f9a --label "Nightly refactor"
+  observer feed --once session.jsonl | jq .state
+  observer feed --watch session.jsonl --out public/feed.json --every 2`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return runFeed(cmd.Context(), a, &opts, strings.Join(args, ""))
+		},
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&opts.serve, "serve", false, "serve a page that follows the log (the default)")
+	flags.BoolVar(&opts.once, "once", false, "print one snapshot as JSON")
+	flags.BoolVar(&opts.watch, "watch", false, "keep a snapshot up to date in --out")
+	flags.StringVar(&opts.out, "out", "", "with --watch or --once, write to `FILE`")
+	flags.Float64Var(&opts.everySeconds, "every", 2, "with --watch, look every `SECONDS`")
+	flags.StringVar(&opts.Label, "label", "", "the `NAME` in the header (default the file's)")
+	flags.IntVar(&opts.MaxEvents, "max-events", defaultFeedEvents, "list the latest `N` events")
+	opts.register(cmd, 8000)
+	return cmd
+}
+
+func (o *feedOptions) validate() error {
+	switch {
+	case o.serve && (o.once || o.watch) || o.once && o.watch:
+		return usageErrorf("choose one of --serve, --once and --watch")
+	case o.watch && o.out == "":
+		return usageErrorf("--watch needs --out FILE")
+	case o.out != "" && !o.watch && !o.once:
+		return usageErrorf("--out needs --watch or --once")
+	case !(o.everySeconds >= 0.01 && o.everySeconds <= 86400):
+		return usageErrorf("--every must be from 0.01 to 86400 seconds")
+	case o.MaxEvents < 1:
+		return usageErrorf("--max-events must be at least 1")
+	}
+	return nil
+}
+
+func runFeed(ctx context.Context, a *app, opts *feedOptions, subject string) error {
+	if err := opts.validate(); err != nil {
+		return err
+	}
+	f, err := a.findFeed(ctx, subject, opts.Options)
+	if err != nil {
+		return err
+	}
+	if err := f.Refresh(ctx); err != nil {
+		return err
+	}
+	snapshot := f.Snapshot(a.now(), "")
+	if snapshot.State == feed.Empty {
+		a.notef("%s has no conversation that observer can read, so far.", f.Path())
+	}
+	switch {
+	case opts.out != "":
+		return a.writeFeed(ctx, f, opts)
+	case opts.once:
+		return a.writeJSON(snapshot)
+	}
+	if a.env, err = a.environment(); err != nil {
+		return err
+	}
+	serve, err := a.listen(ctx, &opts.listenOptions, "the feed", func(access *web.Access) *web.Server {
+		server := web.NewFeedServer(access)
+		server.Handle("GET /api/feed", func(w http.ResponseWriter, r *http.Request) error { return a.serveFeed(w, r, f) })
+		return server
+	})
+	if err != nil {
+		return err
+	}
+	return serve()
+}
+
+// findFeed takes subject for a file if there is one, or if it looks like a path.
+func (a *app) findFeed(ctx context.Context, subject string, opts feed.Options) (*feed.Feed, error) {
+	if _, err := os.Stat(subject); err == nil || filepath.Base(subject) != subject && subject != "" || strings.Contains(subject, ".json") {
+		return feed.OfFile(adapters(), subject, opts), nil
+	}
+	if err := a.configure(); err != nil {
+		return nil, err
+	}
+	if subject == "" {
+		return feed.Latest(ctx, a.logFiles(), opts)
+	}
+	return feed.OfSession(ctx, a.logFiles(), subject, opts)
+}
+
+func (a *app) logFiles() []ingest.File { return a.scanner().Survey().Files }
+
+// writeFeed replaces the file whenever the snapshot changes.
+func (a *app) writeFeed(ctx context.Context, f *feed.Feed, opts *feedOptions) error {
+	log, _ := os.Stat(f.Path())
+	if out, err := os.Stat(opts.out); err == nil && os.SameFile(log, out) {
+		return usageErrorf("--out: %s is the transcript itself", opts.out)
+	}
+	if err := os.MkdirAll(filepath.Dir(opts.out), 0o755); err != nil {
+		return err
+	}
+	var written []byte
+	for {
+		data, err := json.Marshal(f.Snapshot(a.now(), ""))
+		if data = append(data, '\n'); err == nil && !bytes.Equal(data, written) {
+			err = atomicfile.WriteBytes(opts.out, 0o600, data)
+		}
+		if written = data; err != nil || !opts.watch || !sleep(ctx, time.Duration(opts.everySeconds*float64(time.Second))) {
+			return err
+		}
+		if f.Refresh(ctx) != nil && ctx.Err() != nil { // other errors go in the snapshot
+			return nil
+		}
+	}
+}

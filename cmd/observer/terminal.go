@@ -1,0 +1,87 @@
+package main
+
+import (
+	"errors"
+	"net/http"
+
+	"observer/reports"
+	"observer/reports/web"
+	webterminal "observer/reports/web/terminal"
+)
+
+func (o *dashboardOptions) checkTerminal() error {
+	switch {
+	case !webterminal.Supported:
+		return usageErrorf("--terminal needs pseudo-terminals, which this system lacks")
+	case o.noDashboard:
+		return usageErrorf("--terminal is a part of the dashboard, which --no-dashboard turns off")
+	case o.allowRemote:
+		return usageErrorf("--terminal works only on loopback, and so not with --allow-remote")
+	}
+	return nil
+}
+
+// mountTerminal adds the routes that exist only with --terminal. A request names a
+// stored session and a mode; nothing else in it reaches the command.
+func (s *service) mountTerminal(server *web.Server, terminals *webterminal.Terminals) {
+	server.Handle("GET /api/terminal", func(w http.ResponseWriter, r *http.Request) error {
+		choices, err := s.terminalChoices(r)
+		if err == nil {
+			web.WriteJSON(w, http.StatusOK, choices)
+		}
+		return err
+	})
+	server.Handle("GET /api/terminal/socket", func(w http.ResponseWriter, r *http.Request) error {
+		choices, err := s.terminalChoices(r)
+		if err != nil {
+			return err
+		}
+		choice, ok := choices[r.URL.Query().Get("mode")]
+		switch {
+		case !ok:
+			return web.Errorf(http.StatusBadRequest, "mode: choose from resume, new")
+		case choice.Problem != "":
+			return web.Errorf(http.StatusBadRequest, "%s", choice.Problem)
+		}
+		terminals.Serve(w, r, choice.Launch)
+		return nil
+	})
+}
+
+// A terminalChoice is what a mode would run, or why it cannot.
+type terminalChoice struct {
+	webterminal.Launch
+	Problem string `json:"problem,omitempty"`
+}
+
+func newTerminalChoice(launch webterminal.Launch, err error) terminalChoice {
+	if err != nil {
+		return terminalChoice{Problem: err.Error()}
+	}
+	return terminalChoice{Launch: launch}
+}
+
+func (s *service) terminalChoices(r *http.Request) (map[string]terminalChoice, error) {
+	a, prefix := s.app(), r.URL.Query().Get("id")
+	if prefix == "" {
+		return nil, web.Errorf(http.StatusBadRequest, "id: this parameter is needed")
+	}
+	if err := s.catchUp(a, r); err != nil {
+		return nil, err
+	}
+	source := reports.NewSource(a.store, a.config.Prices())
+	id, err := source.ResolveSession(r.Context(), prefix)
+	if errors.Is(err, reports.ErrNoSession) || errors.Is(err, reports.ErrAmbiguousSession) {
+		return nil, web.Errorf(http.StatusBadRequest, "%w", err) // a 404 says that there is no terminal
+	} else if err != nil {
+		return nil, err
+	}
+	place, err := source.SessionPlace(r.Context(), id)
+	if err != nil {
+		return nil, err
+	}
+	return map[string]terminalChoice{
+		"resume": newTerminalChoice(webterminal.Resume(place.Tool, place.Folder, id)),
+		"new":    newTerminalChoice(webterminal.New(place.Tool, place.Folder)),
+	}, nil
+}
