@@ -27,6 +27,7 @@ func routes() []route {
 		{path: "analysis", command: newAnalysisCommand},
 		{path: "blocks", command: newBlocksCommand},
 		{path: "budget", command: newBudgetCommand},
+		{path: "compression", command: newCompressionCommand},
 		{path: "cost", command: newCostCommand},
 		{path: "discover", command: newDiscoverCommand},
 		{path: "doctor", command: newDoctorCommand, live: true},

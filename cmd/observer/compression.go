@@ -53,7 +53,7 @@ func runCompression(ctx context.Context, a *app, opts *compressionOptions) error
 	}
 	if len(report.Layers) == 0 {
 		a.notef("Nothing was shortened, %s.", report.Period)
-		a.notef("To filter command output, see `observer run --help`.")
+		a.notef("To filter command output, run `observer init claude-code --filter`, or see `observer run --help`.")
 		a.notef("To compress conversations, put `enabled = true` under [compression.conversation] in %s, and run `observer proxy start`.", a.config.Path)
 		return a.showNothing(opts.format, report)
 	}
