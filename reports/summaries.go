@@ -41,6 +41,7 @@ func (s Subject) IsDue() bool { return s.Text == "" || s.IsOutdated }
 type SubjectOptions struct {
 	Session string // a whole id; empty for any
 	Agents  bool   // subagents, rather than sessions
+	Agent   string // with Agents, a whole id; empty for any
 	OnlyDue bool
 	Limit   int
 }
@@ -49,7 +50,8 @@ type SubjectOptions struct {
 func (s Source) Subjects(ctx context.Context, selection queries.Selection, opts SubjectOptions) (found []Subject, err error) {
 	err = s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
 		found, err = subjects(ctx, snapshot, queries.Args{
-			"session": opts.Session, "agents": opts.Agents, "due": opts.OnlyDue, "with_text": true, "limit": opts.Limit,
+			"session": opts.Session, "agents": opts.Agents, "only_agent": opts.Agent,
+			"due": opts.OnlyDue, "with_text": true, "limit": opts.Limit,
 		})
 		return err
 	})

@@ -43,8 +43,15 @@ func newCall(shared *app, route route, rawQuery string) (*call, error) {
 			return nil, web.Errorf(http.StatusBadRequest, "%s: %w", name, err)
 		}
 	}
-	if route.argument != "" && c.cmd.ValidateArgs(c.args) != nil {
-		return nil, web.Errorf(http.StatusBadRequest, "%s: this parameter is needed", route.argument)
+	for _, name := range strings.Fields(route.argument) {
+		if query.Has(name) {
+			c.args = append(c.args, query.Get(name))
+			continue
+		}
+		if c.cmd.ValidateArgs(c.args) != nil {
+			return nil, web.Errorf(http.StatusBadRequest, "%s: this parameter is needed", name)
+		}
+		break
 	}
 	return c, nil
 }
@@ -56,8 +63,7 @@ func (c *call) set(name string, values []string) error {
 		return errors.New("give this parameter once")
 	case strings.ContainsRune(value, 0) || value != strings.ToValidUTF8(value, ""):
 		return errors.New("this is not text")
-	case name != "" && name == c.route.argument:
-		c.args = values
+	case slices.Contains(strings.Fields(c.route.argument), name):
 	case flag == nil || !slices.Contains(parameters, name):
 		return errors.New("this route has no such parameter")
 	case c.cmd.Flags().Set(flag.Name, value) != nil:
@@ -96,7 +102,7 @@ func (c *call) run(ctx context.Context) ([]byte, error) {
 	switch {
 	case err == nil || bytes.HasSuffix(out.Bytes(), []byte("\n}\n")):
 		return out.Bytes(), nil
-	case errors.Is(err, reports.ErrNoSession) || errors.Is(err, reports.ErrNoEvent):
+	case errors.Is(err, reports.ErrNoSession) || errors.Is(err, reports.ErrNoEvent) || errors.Is(err, reports.ErrNoAgent) || errors.Is(err, errNoHistory):
 		return nil, web.Errorf(http.StatusNotFound, "%w", err)
 	case isUsage || errors.Is(err, reports.ErrAmbiguousSession):
 		return nil, web.Errorf(http.StatusBadRequest, "%s", flagName.ReplaceAllStringFunc(err.Error(), func(flag string) string {

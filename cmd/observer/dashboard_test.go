@@ -154,7 +154,11 @@ func TestEveryRouteAnswersAsItsCommandDoes(t *testing.T) {
 	liveHome{t, h.home}.write(".observer/config.toml", "[intelligence]\nmonthly_budget_usd = 0.0001\n")
 	s := liveHome{t, h.home}.serve("dashboard")
 	session := regexp.MustCompile(`"key": "(.*?)"`).FindStringSubmatch(s.get("cost?group_by=session"))[1]
+	action := regexp.MustCompile(`"action_id": (\d+)`).FindStringSubmatch(s.get("actions?limit=1"))[1]
 	questions := map[string]struct{ query, args string }{
+		"agent":     {"id=" + session + "&agent=main&show=thread&limit=2", "agent " + session + " main --show thread --limit 2"},
+		"diff":      {"a=" + session + "&b=" + session, "diff " + session + " " + session},
+		"event":     {"id=" + action, "event " + action},
 		"actions":   {"kind=read,edit&limit=3&offset=1&excerpts=true", "actions --kind read,edit --limit 3 --offset 1 --excerpts"},
 		"cost":      {"days=7&group_by=day,model&timezone=Asia/Tokyo", "cost --days 7 --group-by day,model --timezone Asia/Tokyo"},
 		"prices":    {"model=claude-sonnet-4-5", "prices claude-sonnet-4-5"},

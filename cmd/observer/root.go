@@ -47,6 +47,8 @@ Exit codes: 0 success, 1 failure, 2 usage, 130 interrupted.`,
 	addGroup(root, "What to change:",
 		newDiscoverCommand(a), newCompressionCommand(a), newRoutingCommand(a), newScoreCommand(a), newPatternsCommand(a),
 		newLearnCommand(a), newSuggestCommand(a))
+	addGroup(root, "How the agents worked:",
+		newInsightsCommand(a), newAgentCommand(a), newEventCommand(a), newDiffCommand(a), newBaselinesCommand(a))
 	addGroup(root, "Inside the agents:",
 		newInitCommand(a), newUninstallCommand(a), newServeCommand(a), newHookCommand(a),
 		newStatuslineCommand(a), newProxyCommand(a), newRunCommand(a), newOutputCommand(a), newSummarizeCommand(a))

@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"observer/queries"
 	"observer/reports"
 	"observer/reports/render"
 	"observer/reports/summary"
@@ -130,31 +132,63 @@ func (a *app) subjects(ctx context.Context, opts *summarizeOptions, args []strin
 	return source, subjects, err
 }
 
-// summarize holds the store before and after the call to the model, but not during it.
 func (a *app) summarize(ctx context.Context, opts *summarizeOptions, source reports.Source, subject reports.Subject, model summary.Model, route string) error {
-	facts, err := source.Facts(ctx, subject)
-	if err != nil {
-		return err
-	}
-	request := summary.NewRequest(subject, facts)
 	if opts.dryRun {
+		facts, err := source.Facts(ctx, subject)
+		if err != nil {
+			return err
+		}
+		request := summary.NewRequest(subject, facts)
 		a.notef("Would ask %s about %s, through %s.", opts.writer, subjectName(subject), route)
 		return a.showLines(opts.format, request, request.System+"\n"+request.Input)
 	}
-	a.notef("Asking %s about %s, through %s.", opts.writer, subjectName(subject), route)
-	text, err := summary.Write(ctx, model, request)
-	if err != nil {
+	written, err := a.writeSummary(ctx, source, subject, model, opts.writer, route)
+	if written == nil {
 		return err
+	}
+	subject.Summary = *written
+	return errors.Join(err, a.showSummary(opts.format, subject)) // it is paid for, stored or not
+}
+
+// brief returns an agent's stored summary, first having one written if it is due.
+func (a *app) brief(ctx context.Context, source reports.Source, session, agent string) (*reports.Summary, error) {
+	subjects, err := source.Subjects(ctx, queries.Selection{Zone: time.UTC}, reports.SubjectOptions{Session: session, Agents: agent != "", Agent: agent, Limit: 1})
+	switch {
+	case err != nil:
+		return nil, err
+	case len(subjects) == 0:
+		return nil, usageErrorf("this agent has no stored text to sum up")
+	case !subjects[0].IsDue():
+		return &subjects[0].Summary, nil
+	}
+	opts := summarizeOptions{writer: summary.DefaultModel}
+	model, route, err := opts.route(a.getenv)
+	if err != nil {
+		return nil, err
+	}
+	return a.writeSummary(ctx, source, subjects[0], model, opts.writer, route)
+}
+
+// writeSummary holds the store before and after the call to the model, but not during it.
+// A summary that could not be stored is returned with the error.
+func (a *app) writeSummary(ctx context.Context, source reports.Source, subject reports.Subject, model summary.Model, writer, route string) (*reports.Summary, error) {
+	facts, err := source.Facts(ctx, subject)
+	if err != nil {
+		return nil, err
+	}
+	a.notef("Asking %s about %s, through %s.", writer, subjectName(subject), route)
+	text, err := summary.Write(ctx, model, summary.NewRequest(subject, facts))
+	if err != nil {
+		return nil, err
 	}
 	subject.Summary = reports.Summary{
 		SessionID: subject.SessionID, AgentID: subject.AgentID,
-		Text: text, Origin: reports.ByModel, Model: opts.writer, WrittenAt: a.now(),
+		Text: text, Origin: reports.ByModel, Model: writer, WrittenAt: a.now(),
 	}
-	err = a.store.SaveSummary(ctx, warehouse.Summary{
+	return &subject.Summary, a.store.SaveSummary(ctx, warehouse.Summary{
 		SessionID: subject.SessionID, AgentID: subject.AgentID, Text: text, Model: subject.Model,
 		Events: subject.Events, TextFrom: subject.TextFrom, WrittenAt: subject.WrittenAt,
 	})
-	return errors.Join(err, a.showSummary(opts.format, subject)) // it is paid for, stored or not
 }
 
 func (a *app) showSummary(f format, subject reports.Subject) error {

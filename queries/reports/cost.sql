@@ -1,5 +1,6 @@
 -- One row per combination of the dimensions asked for, and within it per model and
 -- kind of cost, so that what is unpriced, estimated or derived stays apart.
+-- The switch agents_of keeps the session with that id, and tells its agents apart.
 select
     {{if .by_day}}local_day(occurred_at) as day,{{end}}
     {{if .by_week}}date_trunc('week', local_day(occurred_at))::date as week,{{end}}
@@ -9,6 +10,7 @@ select
     {{if .by_tool}}tool,{{end}}
     {{if .by_branch}}branch,{{end}}
     {{if .by_agent}}case when agent_id is null then 'main' else coalesce(agent_type, 'subagent') end as agent,{{end}}
+    {{if .agents_of}}agent_id as agent,{{end}}
     model,
     purpose = 'side' as is_side_call,
     is_recorded,
@@ -24,4 +26,5 @@ select
     sum(cost_usd)::double as cost_usd
 from selected_turns
 {{if .by_agent}}left join agent_facts using (agent_id){{end}}
+{{if .agents_of}}where session_id = $agents_of{{end}}
 group by all

@@ -1,12 +1,22 @@
 -- One row per agent at work in the sessions $ids, with how its log ends, and one per call
 -- that spawns an agent. Such a call's row has its caller as the parent, and no agent_id.
-with events as (
+-- The switch as_of leaves out what came from $to on.
+with calls as not materialized (
+    {{if .as_of}}
+    select * replace (if(is_open, null, status) as status, if(is_open, null, duration_ms) as duration_ms)
+    from (select *, occurred_at + to_milliseconds(duration_ms) >= $to as is_open from action_rows where occurred_at < $to)
+    {{else}}
+    from action_rows
+    {{end}}
+),
+
+events as (
     select scope_id, occurred_at, position, occurred_at as ended_at, role::varchar as event, role = 'reply' as rank
     from message_rows
     where counts and role <> 'context'
     union all
     select scope_id, occurred_at, position, occurred_at + to_milliseconds(coalesce(duration_ms, 0)), if(status is null, 'open_call', 'call'), 2
-    from action_rows
+    from calls
     where counts
     union all
     select scope_id, occurred_at, position, occurred_at, kind, 3
@@ -25,7 +35,7 @@ logs as (
         max(occurred_at) filter (event = 'open_call') as open_call_at,
         max(occurred_at) filter (event in ('prompt', 'reply')) as message_at
     from events join scopes on scopes.id = scope_id
-    where list_contains($ids, session_id)
+    where list_contains($ids, session_id) {{if .as_of}}and occurred_at < $to{{end}}
     group by session_id, agent_id
 )
 
@@ -36,6 +46,6 @@ select
     detail as agent_type, left(target, 200) as description, occurred_at as started_at,
     status::varchar as spawn_status, occurred_at + to_milliseconds(coalesce(duration_ms, 0)) as returned_at,
     call_id in (select call_id from agent_rows where call_id is not null) as is_claimed
-from action_rows join scopes on scopes.id = scope_id
+from calls join scopes on scopes.id = scope_id
 where counts and kind = 'spawn' and list_contains($ids, session_id)
 order by started_at, agent_id, spawn_call_id

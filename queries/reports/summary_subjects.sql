@@ -1,6 +1,6 @@
 -- One row per session that was at work in the selection, latest first, with its stored
 -- summary. With the switch agents it is per subagent. A subject is taken whole.
--- The switch session narrows it to that session, and due to what needs a summary.
+-- The switch session narrows it to that session, only_agent to that subagent, and due to what needs a summary.
 with logged as (
     select scope_id, occurred_at, role <> 'context' and text_hash in (select id from texts) as has_text
     from message_rows where counts
@@ -15,6 +15,7 @@ subjects as (
     from logged join places using (scope_id)
     where {{if .session}}session_id = $session{{else}}session_id in (select session_id from selected_places){{end}}
         {{if .agents}}and agent_id is not null{{end}}
+        {{if .only_agent}}and agent_id = $only_agent{{end}}
     group by session_id, agent
 )
 

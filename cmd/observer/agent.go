@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"observer/reports"
+	"observer/reports/web"
+)
+
+type agentOptions struct {
+	momentOptions
+	view   string
+	offset int
+	brief  bool
+}
+
+func newAgentCommand(a *app) *cobra.Command {
+	var opts agentOptions
+	cmd := &cobra.Command{
+		Use:   "agent ID [AGENT]",
+		Short: "Show what one agent was asked, did and answered",
+		Long: `Agent shows one agent of the session ID: its prompt, result, tokens and cost, and
+its tool calls (the trace), its messages (the thread) or the files it touched.
+The views prompt and result print just that text, in full.
+AGENT is main, which is the default, a subagent's number, or the start of its id.`,
+		Example: `  observer agent 3f9a 2
+  observer agent 3f9a main --show files
+  observer agent 3f9a 2 --brief`,
+		Args: cobra.RangeArgs(1, 2),
+		RunE: func(cmd *cobra.Command, args []string) error { return runAgent(cmd.Context(), a, &opts, args) },
+	}
+	opts.registerMoment(cmd, 50)
+	flags := cmd.Flags()
+	flags.StringVar(&opts.view, "show", reports.AgentViews[0], "the `VIEW`: "+strings.Join(reports.AgentViews, ", "))
+	flags.IntVar(&opts.offset, "offset", 0, "skip the first `N`")
+	flags.BoolVar(&opts.brief, "brief", false, "have a model sum the agent up, as summarize does, at your cost")
+	completeWith(cmd, "show", reports.AgentViews)
+	return cmd
+}
+
+func runAgent(ctx context.Context, a *app, opts *agentOptions, args []string) error {
+	switch {
+	case !slices.Contains(reports.AgentViews, opts.view):
+		return usageErrorf("--show: choose from %s", strings.Join(reports.AgentViews, ", "))
+	case opts.offset < 0:
+		return usageErrorf("--offset must not be negative")
+	}
+	source, id, moment, err := a.beginMoment(ctx, &opts.momentOptions, args)
+	if err != nil {
+		return err
+	}
+	chosen := reports.AgentOptions{Agent: strings.Join(args[1:], ""), View: opts.view, Limit: opts.limit, Offset: opts.offset}
+	report, err := source.Agent(ctx, id, moment, a.scanner(), chosen)
+	if err == nil && opts.brief {
+		report.Brief, err = a.brief(ctx, source, id, report.Agent.AgentID)
+	}
+	if err != nil {
+		return err
+	}
+	if text, isChosen := report.ChosenText(); isChosen && opts.format.name == "table" {
+		if text.Origin == reports.FromExcerpt {
+			a.notef("This is only what is stored; no log gives the rest.")
+		}
+		return a.showLines(opts.format, nil, text.Text)
+	}
+	return a.show(opts.format, report)
+}
+
+// serveBriefs answers POST /api/agent/brief. Requests take turns, so that a second one
+// for an agent finds the first one's brief, and pays nothing.
+func (s *service) serveBriefs() web.Handler {
+	var turns sync.Mutex
+	return func(w http.ResponseWriter, r *http.Request) error {
+		a := s.app()
+		call, err := newCall(a, route{command: newAgentCommand, argument: "id agent", failure: http.StatusBadGateway}, r.URL.RawQuery)
+		if err != nil {
+			return err
+		}
+		call.turnOn("json", "brief")
+		return s.respond(w, r, a, call, "application/json", func() ([]byte, error) {
+			turns.Lock()
+			defer turns.Unlock()
+			return call.run(s.ctx) // what is paid for is stored, even if the client leaves
+		})
+	}
+}

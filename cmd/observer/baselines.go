@@ -1,0 +1,40 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+)
+
+type baselinesOptions struct {
+	reportOptions
+	format format
+}
+
+func newBaselinesCommand(a *app) *cobra.Command {
+	var opts baselinesOptions
+	cmd := &cobra.Command{
+		Use:   "baselines",
+		Short: "Show what is usual for each type of agent",
+		Long: `Baselines shows the usual time, tool calls, cost, tool latency and error rate of
+each type of agent, from its latest runs. Insights scores a run against these.`,
+		Example: `  observer baselines --tool claude-code`,
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return runBaselines(cmd.Context(), a, &opts) },
+	}
+	opts.register(cmd, allHistory)
+	opts.format.register(cmd, reportFormats...)
+	return cmd
+}
+
+func runBaselines(ctx context.Context, a *app, opts *baselinesOptions) error {
+	source, selection, err := a.begin(ctx, &opts.reportOptions)
+	if err != nil {
+		return err
+	}
+	baselines, err := source.Baselines(ctx, selection, a.now())
+	if err != nil || len(baselines.Rows) == 0 && a.skipsEmpty(opts.format, baselines.Period) {
+		return err
+	}
+	return a.show(opts.format, baselines)
+}

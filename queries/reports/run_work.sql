@@ -1,0 +1,52 @@
+-- One row per run, with what it had done before $to. Its duration leaves out each pause that
+-- the model did not end, or that is over $max_pause_ms. $waiting are the tools that do no work.
+with members as materialized (select * from runs),
+
+events as (
+    select scope_id, occurred_at, role::varchar as event from message_rows where counts
+    union all by name
+    select scope_id, occurred_at, 'turn' as event from turn_rows where counts and purpose in ('conversation', 'compaction', 'advisor')
+    union all by name
+    select
+        scope_id, occurred_at, 'call' as event, position, kind = 'spawn' as is_spawn, {{if .with_names}}name,{{end}}
+        if(occurred_at + to_milliseconds(coalesce(duration_ms, 0)) < $to, status, null) as outcome,
+        if(outcome is null or list_contains($waiting, name), null, duration_ms) as took_ms
+    from action_rows
+    where counts
+),
+
+paused as (
+    select
+        *, epoch_ms(occurred_at) as at_ms, at_ms + coalesce(took_ms, 0) as end_ms,
+        at_ms - max(end_ms) over (
+            partition by run order by occurred_at, event not in ('prompt', 'context') rows between unbounded preceding and 1 preceding
+        ) as pause_ms
+    from events join (select scope_id, run from members) using (scope_id)
+    where occurred_at < $to
+),
+
+work as (
+    select
+        run, max(end_ms) as last_ms,
+        (max(end_ms) - min(at_ms) - coalesce(sum(pause_ms) filter (
+            pause_ms > if(event in ('prompt', 'context'), 0, $max_pause_ms)
+        ), 0))::bigint as duration_ms,
+        arg_max(event, (at_ms, event = 'call')) filter (event in ('prompt', 'reply', 'call')) = 'reply' as has_answered,
+        count(*) filter (event = 'prompt') as prompts, count(*) filter (event = 'call') as tool_calls,
+        count(outcome) as results, count(*) filter (outcome = 'failed') as failures,
+        {{if .with_names}}list(name order by occurred_at, position, name) filter (event = 'call') as names,{{end}}
+        list(took_ms) filter (took_ms is not null and not is_spawn) as call_durations
+    from paused
+    group by run
+),
+
+costs as (
+    select run, if(count(cost_usd) = count(*), sum(cost_usd)::double, null) as cost_usd
+    from priced_turns join members using (scope_id)
+    where purpose <> 'side' and occurred_at < $to
+    group by run
+)
+
+select * exclude (run)
+from (select distinct * exclude (scope_id) from members) join work using (run) left join costs using (run)
+order by tool, agent_type, session_id, agent_id

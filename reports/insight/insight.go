@@ -1,0 +1,125 @@
+// Package insight judges how a session's agents worked: what took the time, where they
+// got stuck, and how they compare with other runs. All of it is pure functions of the
+// logged steps. docs/insights.md gives the definitions.
+//
+// Times are in milliseconds, and moments count from 1970.
+package insight
+
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
+// Agents are those of one session, depth first from the main thread. An agent is
+// referred to by its index.
+type Agents []Agent
+
+// An Agent is the main thread or a subagent.
+type Agent struct {
+	Parent      int // unused for the main thread
+	Type        string
+	Description string
+	IsRunning   bool
+	Steps       []Step // in order
+}
+
+// Task returns the agent's first prompt, or the zero step.
+func (a *Agent) Task() Step { return firstOf(slices.All(a.Steps), Prompt) }
+
+// LastReply returns the agent's last reply, or the zero step.
+func (a *Agent) LastReply() Step { return firstOf(slices.Backward(a.Steps), Reply) }
+
+func firstOf(steps iter.Seq2[int, Step], event Event) Step {
+	for _, step := range steps {
+		if step.Event == event {
+			return step
+		}
+	}
+	return Step{}
+}
+
+// An Event is the sort of a [Step].
+type Event uint8
+
+// The sorts of step. Those from Response on come from the model.
+const (
+	Prompt   Event = iota // from the user, or a subagent's task
+	Context               // put into the conversation by the tool
+	Response              // a turn, a compaction or an API error
+	Reply
+	Call
+)
+
+// A Step is one thing in an agent's log. The fields after TextHash are a call's.
+type Step struct {
+	Event    Event
+	ID       int64
+	At       int64
+	TextHash uint64 // of a message, or of a call's output
+
+	Name, Kind, Target, Detail string
+	Status                     string // empty while there is no result
+	Duration                   int64  // zero if the log does not say
+	Turn                       uint64 // that asked for it; zero if the log does not say
+	InputHash                  uint64
+}
+
+// A Ref names a step of an agent.
+type Ref struct{ Agent, Step int }
+
+// Step returns the step that ref names.
+func (agents Agents) Step(ref Ref) *Step { return &agents[ref.Agent].Steps[ref.Step] }
+
+// AsOf returns the step as it was at a moment after it began: a call may have had no result yet.
+func (s Step) AsOf(moment int64) Step {
+	if s.end() > moment {
+		s.Status, s.Duration, s.TextHash = "", 0, 0
+	}
+	return s
+}
+
+func (s *Step) end() int64 { return s.At + s.Duration }
+
+// Failed reports whether the step is a call that failed.
+func (s *Step) Failed() bool { return s.Status == "failed" }
+
+func (s *Step) changesFiles() bool { return (s.Kind == "edit" || s.Kind == "write") && !s.Failed() }
+
+// isBeside reports whether two calls were asked for at once, so that neither answers the other.
+func (s *Step) isBeside(other *Step) bool { return s.Turn != 0 && s.Turn == other.Turn }
+
+// WaitingTools are those whose calls wait for a person, an agent or a background job.
+// Like a spawning call, they are no work of their own.
+var WaitingTools = []string{
+	"AskUserQuestion", "ExitPlanMode", "request_user_input", "ask_user", "ask_question", "ask_followup_question", "question",
+	"plan_mode_respond", "attempt_completion", "exit_plan_mode",
+	"TaskOutput", "AgentOutputTool", "wait", "wait_agent", "read_agent", "sessions_yield", "team_await_runs",
+}
+
+// children returns the indexes of each agent's children, in order.
+func (agents Agents) children() [][]int {
+	children := make([][]int, len(agents))
+	for i := 1; i < len(agents); i++ {
+		children[agents[i].Parent] = append(children[agents[i].Parent], i)
+	}
+	return children
+}
+
+func (s *Step) asks() bool { return s.Kind == "other" && slices.Contains(WaitingTools, s.Name) }
+
+func (s *Step) waits() bool { return s.Kind == "spawn" || s.asks() }
+
+// Files returns those that a call read or changed.
+func (s *Step) Files() []string {
+	switch {
+	case s.Target == "" || s.Failed():
+		return nil
+	case s.changesFiles() && s.Detail != "": // a change to several lists the others there
+		return append([]string{s.Target}, strings.Split(s.Detail, "\n")...)
+	case s.changesFiles() || s.Kind == "read":
+		return []string{s.Target}
+	default:
+		return nil
+	}
+}

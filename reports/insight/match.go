@@ -1,0 +1,145 @@
+package insight
+
+import (
+	"slices"
+	"strings"
+)
+
+// Absent stands in a [Pair] for the agent that one side lacks.
+const Absent = -1
+
+// A Pair is an agent of one session, and its counterpart in another.
+type Pair struct{ A, B int }
+
+// Match pairs the agents of two sessions, and returns them depth first, each once.
+// Counterparts have the same type, and parents that are counterparts.
+func Match(a, b Agents) []Pair {
+	var pairs []Pair
+	childrenA, childrenB := a.children(), b.children()
+	var descend func(Pair)
+	descend = func(parents Pair) {
+		pairs = append(pairs, parents)
+		left, right := a.siblings(childrenA, parents.A), b.siblings(childrenB, parents.B)
+		matchSiblings(left, right)
+		next := 0 // those of right that are alone go where they fall between the pairs
+		for _, s := range append(left, &sibling{index: Absent, partner: &sibling{place: len(right)}}) {
+			if s.partner == nil {
+				descend(Pair{s.index, Absent})
+				continue
+			}
+			for ; next < s.partner.place; next++ {
+				if right[next].partner == nil {
+					descend(Pair{Absent, right[next].index})
+				}
+			}
+			if s.index != Absent {
+				descend(Pair{s.index, s.partner.index})
+			}
+		}
+	}
+	descend(Pair{0, 0})
+	return pairs
+}
+
+type sibling struct {
+	*Agent
+	index, place int      // in its session, and among its siblings
+	words        []string // of its description, sorted
+	partner      *sibling
+}
+
+func (agents Agents) siblings(children [][]int, parent int) []*sibling {
+	if parent == Absent {
+		return nil
+	}
+	var siblings []*sibling
+	for place, index := range children[parent] {
+		words := strings.FieldsFunc(strings.ToLower(agents[index].Description), func(r rune) bool { return !isWordPart(r) })
+		slices.Sort(words)
+		siblings = append(siblings, &sibling{Agent: &agents[index], index: index, place: place, words: slices.Compact(words)})
+	}
+	return siblings
+}
+
+// matchSiblings aligns two sequences, and then pairs what only their order kept apart:
+// agents that are spawned at once begin in any order.
+func matchSiblings(left, right []*sibling) {
+	twins := uniqueTwins(left, right)
+	align(left, right, func(l, r *sibling) float64 {
+		if l.Type != r.Type || twins[l] != r && (twins[l] != nil || twins[r] != nil) {
+			return 0
+		}
+		size := float64(min(len(l.Steps), len(r.Steps))+1) / float64(max(len(l.Steps), len(r.Steps))+1)
+		return 1 + 2*overlap(l.words, r.words) + size/10
+	})
+	for l, r := range twins {
+		l.partner = r
+	}
+	for _, l := range left {
+		if i := slices.IndexFunc(right, func(r *sibling) bool { return l.partner == nil && r.partner == nil && r.Type == l.Type }); i >= 0 {
+			l.partner, right[i].partner = right[i], l
+		}
+	}
+}
+
+// uniqueTwins maps to each other the siblings that alone on their sides have some type and description.
+func uniqueTwins(left, right []*sibling) map[*sibling]*sibling {
+	alike := make(map[[2]string][2][]*sibling)
+	for side, siblings := range [][]*sibling{left, right} {
+		for _, s := range siblings {
+			key := [2]string{s.Type, s.Description}
+			sides := alike[key]
+			sides[side] = append(sides[side], s)
+			alike[key] = sides
+		}
+	}
+	twins := make(map[*sibling]*sibling)
+	for key, sides := range alike {
+		if key[1] != "" && len(sides[0]) == 1 && len(sides[1]) == 1 {
+			twins[sides[0][0]], twins[sides[1][0]] = sides[1][0], sides[0][0]
+		}
+	}
+	return twins
+}
+
+// align makes the partners, in order, whose likeness adds up to the most. Of equal choices it takes the earliest.
+func align(left, right []*sibling, likeness func(l, r *sibling) float64) {
+	const pair, skipLeft, skipRight = 0, 1, 2
+	moves := make([]byte, len(left)*len(right))
+	best, below := make([]float64, len(right)+1), make([]float64, len(right)+1) // for what follows in both, by row
+	for i, l := range slices.Backward(left) {
+		best, below = below, best
+		for j, r := range slices.Backward(right) {
+			move, gain := byte(skipLeft), below[j]
+			if best[j+1] > gain {
+				move, gain = skipRight, best[j+1]
+			}
+			if like := likeness(l, r); like > 0 && like+below[j+1] >= gain {
+				move, gain = pair, like+below[j+1]
+			}
+			moves[i*len(right)+j], best[j] = move, gain
+		}
+	}
+	for i, j := 0, 0; i < len(left) && j < len(right); {
+		switch moves[i*len(right)+j] {
+		case pair:
+			left[i].partner, right[j].partner = right[j], left[i]
+			i, j = i+1, j+1
+		case skipLeft:
+			i++
+		default:
+			j++
+		}
+	}
+}
+
+// overlap returns the share of all the words in two sorted sets that both have.
+func overlap(a, b []string) float64 {
+	shared := 0
+	for _, word := range a {
+		if _, found := slices.BinarySearch(b, word); found {
+			shared++
+		}
+	}
+	return float64(shared) / float64(max(len(a)+len(b)-shared, 1))
+}
