@@ -54,7 +54,7 @@ Exit codes: 0 success, 1 failure, 2 usage, 130 interrupted.`,
 		newStatuslineCommand(a), newProxyCommand(a), newRunCommand(a), newOutputCommand(a), newSummarizeCommand(a))
 	addGroup(root, "Your data:",
 		newSearchCommand(a), newActionsCommand(a), newActivityCommand(a),
-		newExportCommand(a), newSQLCommand(a), newTailCommand(a), newTraceCommand(a),
+		newExportCommand(a), newSQLCommand(a), newTailCommand(a), newFeedCommand(a), newTraceCommand(a),
 		newMetricsCommand(a), newPricesCommand(a), newDemoCommand(a))
 	addGroup(root, "The store:",
 		newScanCommand(a), newWatchCommand(a), newImportCommand(a), newStatusCommand(a),
