@@ -4,24 +4,20 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 
 	"github.com/valyala/fastjson"
 )
 
-var (
-	errNotJSON  = errors.New(notJSON)
-	errTooLarge = fmt.Errorf("the file is larger than %d MB", maxRecordBytes>>20)
-)
+var errNotJSON = errors.New(notJSON)
 
 // A file caught while it is being rewritten is skipped, but its stamp then
 // changes again, and the next pass clears the skip.
 func (decode Document) read(ctx context.Context, r *reading) error {
 	r.restart()
 	data, err := readDocument(r.path)
-	if err != nil && !errors.Is(err, errTooLarge) {
+	if err != nil && !errors.Is(err, errTooLarge) && !errors.Is(err, errTooManyValues) {
 		return err
 	}
 	if len(bytes.TrimSpace(data)) > 0 {
@@ -49,6 +45,9 @@ func readDocument(path string) ([]byte, error) {
 	}
 	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 	_, err = data.ReadFrom(io.LimitReader(file, maxRecordBytes))
+	if hasTooManyValues(data.Bytes()) {
+		return nil, errTooManyValues
+	}
 	return bytes.TrimPrefix(data.Bytes(), byteOrderMark), err
 }
 

@@ -1,18 +1,15 @@
 package ingest
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/klauspost/compress/zstd"
 	"github.com/valyala/fastjson"
 	"github.com/zeebo/xxh3"
 
@@ -52,7 +49,9 @@ func (s *Scanner) tables(tool string) (tables []string) {
 	return tables
 }
 
-func isDatabase(path string) bool { return bytes.HasPrefix(lineAt(path, 0), []byte("SQLite format 3\x00")) }
+func isDatabase(path string) bool {
+	return bytes.HasPrefix(lineAt(path, 0), []byte("SQLite format 3\x00"))
+}
 
 // lineAt returns the line that starts at offset, or nil.
 func lineAt(path string, offset int64) []byte {
@@ -62,18 +61,18 @@ func lineAt(path string, offset int64) []byte {
 	}
 	defer file.Close()
 	var input io.Reader = file
-	if strings.Contains(filepath.Base(path), ".zst") {
-		plain, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxRecordBytes))
+	if isArchive(path) {
+		plain, err := openArchive(file)
 		if err != nil {
 			return nil
 		}
-		defer plain.Close()
+		defer plain.close()
 		input = plain
 		_, _ = io.CopyN(io.Discard, plain, offset) // after an error there is no line either
 	} else if _, err := file.Seek(offset, io.SeekStart); err != nil {
 		return nil
 	}
-	next, _ := readLine(bufio.NewReader(input), maxRecordBytes)
+	next, _ := newLineReader(input).next()
 	return bytes.TrimPrefix(next.text, byteOrderMark)
 }
 

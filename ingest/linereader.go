@@ -2,13 +2,12 @@ package ingest
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"io"
+	"slices"
 )
 
-// maxRecordBytes limits a line, and a document. The longest reported are 15 MB.
-const maxRecordBytes = 256 << 20
+const inputBufferBytes = 256 << 10
 
 // A line is one line of a file.
 type line struct {
@@ -18,13 +17,22 @@ type line struct {
 	tooLong bool   // over the limit, in which case text is empty
 }
 
-// readLine returns the next line, holding no more than limit bytes of it.
-// At the end of the input it returns io.EOF.
-func readLine(input *bufio.Reader, limit int64) (line, error) {
+// A lineReader splits its input into lines, and holds no more than limit bytes of one.
+type lineReader struct {
+	*bufio.Reader
+	limit int64
+	long  []byte // reused for the lines that outgrow the buffer, as those with images do
+}
+
+func newLineReader(input io.Reader) *lineReader {
+	return &lineReader{Reader: bufio.NewReaderSize(input, inputBufferBytes), limit: maxRecordBytes}
+}
+
+// next returns the next line, or io.EOF at the end of the input.
+func (r *lineReader) next() (line, error) {
 	var l line
-	var pieces [][]byte // of a line longer than the buffer; growing one slice would take five times its size
-	for {
-		piece, err := input.ReadSlice('\n')
+	for r.long = r.long[:0]; ; {
+		piece, err := r.ReadSlice('\n')
 		more := errors.Is(err, bufio.ErrBufferFull)
 		l.size += int64(len(piece))
 		length := l.size
@@ -35,14 +43,16 @@ func readLine(input *bufio.Reader, limit int64) (line, error) {
 			return line{}, err
 		}
 		switch {
-		case length > limit:
-			pieces, l.tooLong = nil, true
-		case more:
-			pieces = append(pieces, bytes.Clone(piece))
-		case pieces == nil:
-			l.text = piece // the usual case, with no copy
+		case length > r.limit:
+			r.long, l.text, l.tooLong = nil, nil, true
+		case more || len(r.long) > 0:
+			if int(length) > cap(r.long) { // append alone would allocate five times the line in all
+				r.long = slices.Grow(r.long, int(min(2*length, r.limit))-len(r.long))
+			}
+			r.long = append(r.long, piece...)
+			l.text = r.long
 		default:
-			l.text = bytes.Join(append(pieces, piece), nil)
+			l.text = piece // the usual case, with no copy
 		}
 		if !more {
 			return l, nil

@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -9,16 +8,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"strings"
 
-	"github.com/klauspost/compress/zstd"
 	"github.com/valyala/fastjson"
 	"github.com/zeebo/xxh3"
 )
 
 const (
-	inputBufferBytes = 256 << 10
 	maxBatchBytes    = 1 << 20 // of the log; bounds memory, and the work lost to a crash
 	maxBatchEvents   = 4096
 	fingerprintBytes = 1024
@@ -48,14 +43,14 @@ func (newDecoder Lines) read(ctx context.Context, r *reading) error {
 	defer file.Close()
 	log := &lineLog{r, file, newDecoder(r.path)}
 
-	if strings.Contains(filepath.Base(r.path), ".zst") {
+	if isArchive(r.path) {
 		// Archives are written once, so there is no resuming in them.
 		r.restart()
-		plain, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxRecordBytes))
+		plain, err := openArchive(file)
 		if err != nil {
 			return err
 		}
-		defer plain.Close()
+		defer plain.close()
 		return log.readAll(ctx, plain)
 	}
 	if !log.onlyGrew() {
@@ -85,14 +80,17 @@ func (l *lineLog) fingerprint() uint64 {
 
 func (l *lineLog) readAll(ctx context.Context, input io.Reader) error {
 	if l.input == nil {
-		l.input = bufio.NewReaderSize(input, inputBufferBytes)
+		l.input = newLineReader(input)
 	}
 	l.input.Reset(input)
 	flushed := l.cursor.Offset
 	for {
-		next, err := readLine(l.input, maxRecordBytes)
+		next, err := l.input.next()
 		if err != nil || !l.consume(next) {
-			if errors.Is(err, io.EOF) {
+			if errors.Is(err, errExpansion) { // which trying again would not change
+				l.out.skip(l.cursor.Lines+1, nil, "the rest of the file, since "+err.Error())
+				err = nil
+			} else if errors.Is(err, io.EOF) {
 				err = nil
 			}
 			return errors.Join(err, l.save(ctx, l.cursor.Offset-flushed, err == nil))
@@ -125,7 +123,9 @@ func (l *lineLog) consume(next line) bool {
 	text := bytes.TrimSpace(bytes.TrimPrefix(next.text, byteOrderMark))
 	switch {
 	case next.tooLong:
-		l.out.skip(l.out.line, nil, fmt.Sprintf("the line is longer than %d MB", maxRecordBytes>>20))
+		l.out.skip(l.out.line, nil, errTooLarge.Error())
+	case hasTooManyValues(text):
+		l.out.skip(l.out.line, text, errTooManyValues.Error())
 	case len(text) == 0 || l.decode(text):
 	case !next.ended:
 		return false

@@ -14,19 +14,19 @@ func TestReadLineAccountsForEveryByte(t *testing.T) {
 	const limit = 40
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(rapid.StringMatching(`[a\r]{0,60}`)).Draw(t, "lines"), "\n")
-		input := bufio.NewReaderSize(strings.NewReader(text), 16)
+		input := &lineReader{Reader: bufio.NewReaderSize(strings.NewReader(text), 16), limit: limit}
 		for whole := range strings.Lines(text) {
 			want, ended := strings.CutSuffix(whole, "\n")
 			tooLong := len(want) > limit
 			if tooLong {
 				want = ""
 			}
-			got, err := readLine(input, limit)
+			got, err := input.next()
 			if err != nil || string(got.text) != want || got.size != int64(len(whole)) || got.ended != ended || got.tooLong != tooLong {
 				t.Fatalf("%q gives %+v and %v", whole, got, err)
 			}
 		}
-		if _, err := readLine(input, limit); !errors.Is(err, io.EOF) {
+		if _, err := input.next(); !errors.Is(err, io.EOF) {
 			t.Fatalf("got %v at the end", err)
 		}
 	})

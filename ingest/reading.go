@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"bufio"
 	"context"
 	"time"
 
@@ -13,7 +12,7 @@ import (
 // buffers are what one goroutine reuses from source to source.
 type buffers struct {
 	parser fastjson.Parser
-	input  *bufio.Reader
+	input  *lineReader
 }
 
 // A reading is one source being read.

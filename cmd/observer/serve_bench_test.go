@@ -20,7 +20,21 @@ func BenchmarkTools(b *testing.B) {
 	failure := at(c.call("get_failure_context", object{"command": "test", "project_root": project}), "latest.0")
 	file := at(c.call("get_redundancy_report", object{"days": 90, "project_root": project}), "stale_reads.0.key")
 
-	calls := map[string]object{
+	calls := everyTool(project, file, failure)
+	for _, tool := range slices.Sorted(maps.Keys(calls)) {
+		b.Run(tool, func(b *testing.B) {
+			for b.Loop() {
+				if problem := at(c.call(tool, calls[tool]), "error"); problem != nil {
+					b.Fatal(problem)
+				}
+			}
+		})
+	}
+}
+
+// everyTool returns arguments for each MCP tool, about a project, a file and a call that failed.
+func everyTool(project, file, failure any) map[string]object {
+	return map[string]object{
 		"check_file_freshness":         {"file_path": file},
 		"get_file_history":             {"file_path": file},
 		"check_command_freshness":      {"project_root": project, "command": at(failure, "target")},
@@ -33,14 +47,5 @@ func BenchmarkTools(b *testing.B) {
 		"get_project_patterns":         {"project_root": project},
 		"get_cost_summary":             {"project_root": project},
 		"get_redundancy_report":        {"project_root": project},
-	}
-	for _, tool := range slices.Sorted(maps.Keys(calls)) {
-		b.Run(tool, func(b *testing.B) {
-			for b.Loop() {
-				if problem := at(c.call(tool, calls[tool]), "error"); problem != nil {
-					b.Fatal(problem)
-				}
-			}
-		})
 	}
 }

@@ -1,0 +1,162 @@
+//go:build linux
+
+package main
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+// planted ends every secret, so that one search finds any of them.
+const planted = "Zq7Kx2Wv9Jm4Rt6B"
+
+// leaky is a line with a secret of each common kind.
+func leaky() string {
+	key := func(length int) string { return strings.Repeat("a8Fh3Ld5", 12)[:length-len(planted)] + planted }
+	return strings.Join([]string{
+		"sk-" + "ant-api03-" + key(90), "sk-" + "proj-" + key(48), "ghp_" + key(36), "github_pat_" + key(82), "glpat-" + key(20),
+		"xoxb-" + "123456789-" + key(24), "sk_" + "live_" + key(24), "AIza" + key(35), "npm_" + key(36), "hf_" + key(34),
+		"AKIA" + strings.ToUpper(planted), "aws_secret_access_key=" + key(40), "DB_PASSWORD=" + planted, "--token " + planted,
+		"postgres://app:" + planted + "@db/app", "eyJ" + key(30) + ".eyJ" + key(40) + "." + key(43), "-H 'Authorization: Bearer " + key(30) + "'",
+		"'-----BEGIN " + "PRIVATE KEY-----\n" + key(64) + "\n-----END " + "PRIVATE KEY-----'",
+	}, " ")
+}
+
+// leakyHome has a project whose sessions have secrets in every kind of text.
+func leakyHome(t *testing.T) history {
+	h := history{home: t.TempDir()}
+	project, logs := filepath.Join(h.home, "shop"), filepath.Join(h.home, ".claude", "projects", "shop")
+	must(t, os.MkdirAll(logs, 0o700))
+	must(t, exec.Command("git", "init", "-q", project).Run())
+	must(t, os.WriteFile(filepath.Join(project, "Makefile"), []byte("test:\n"), 0o600))
+	for session := range 4 {
+		var log bytes.Buffer
+		record := func(kind string, message object) {
+			at := time.Now().Add(time.Duration(log.Len())*time.Millisecond - time.Hour)
+			must(t, json.NewEncoder(&log).Encode(object{"type": kind, "sessionId": fmt.Sprint("s", session), "cwd": project, "timestamp": at, "message": message}))
+		}
+		call := func(name string, input object, failed bool) {
+			id := fmt.Sprint("c", session, "-", log.Len())
+			record("assistant", object{"id": id, "model": "claude-sonnet-4-5", "usage": object{"input_tokens": 9000, "output_tokens": 9}, "content": []object{
+				{"type": "thinking", "thinking": leaky()}, {"type": "text", "text": "I will use " + leaky()}, {"type": "tool_use", "id": id, "name": name, "input": input},
+			}})
+			record("user", object{"content": []object{{"type": "tool_result", "tool_use_id": id, "is_error": failed, "content": "error: refused " + leaky()}}})
+		}
+		record("user", object{"content": "Deploy with " + leaky()})
+		call("Bash", object{"command": "make test " + leaky()}, true)
+		call("Bash", object{"command": "make test DB_PASSWORD=" + planted}, false)
+		call("Bash", object{"command": "make test"}, false)
+		call("Write", object{"file_path": ".env", "content": leaky()}, false)
+		call("Read", object{"file_path": ".env"}, false)
+		call("WebFetch", object{"url": "https://example.com/?access_token=" + planted}, false)
+		call("mcp__db__login", object{"user": "app", "password": planted}, false)
+		call("Agent", object{"description": leaky(), "prompt": leaky()}, false)
+		must(t, os.WriteFile(filepath.Join(logs, fmt.Sprint("s", session, ".jsonl")), log.Bytes(), 0o600))
+	}
+	return h
+}
+
+// offlineCommands are uses of every command that ends by itself, other than those that connect.
+var offlineCommands = []string{
+	"scan", "status", "cost --group-by session", "why", "why --turns --cause output", "analysis", "movers", "sessions", "session s0", "session s0 --tree",
+	"blocks", "budget", "discover", "routing", "score", "patterns", "learn", "search refused", "actions", "activity", "prices", "doctor",
+	"sql from\tmessages", "sql from\tactions", "export csv", "export json", "export arrow", "export xlsx", "suggest --project shop",
+	"backfill --all", "backup copy.duckdb", "prune", "init", "uninstall",
+}
+
+func TestSecretsAppearInNoByte(t *testing.T) {
+	t.Parallel()
+	h := leakyHome(t)
+	scrubbed := 0
+	check := func(where string, content []byte) {
+		scrubbed += bytes.Count(content, []byte("[REDACTED]"))
+		if at := bytes.Index(bytes.ToUpper(content), []byte(strings.ToUpper(planted))); at >= 0 {
+			t.Errorf("%s has a secret: %q", where, content[max(0, at-60):min(len(content), at+len(planted))])
+		}
+	}
+
+	hook := h.command("observer", "hook", "cursor", "postToolUse")
+	payload, err := json.Marshal(object{"conversation_id": "c", "tool_use_id": "t", "tool_name": "Shell", "tool_input": object{"command": leaky()}, "tool_output": leaky()})
+	must(t, err)
+	hook.Stdin = bytes.NewReader(payload)
+	must(t, hook.Run())
+	for _, line := range offlineCommands {
+		check(line, h.mustRun(t, strings.Split(line, " ")...))
+	}
+
+	api := serve(t, h.command("observer", "dashboard", "--port", "0", "--no-browser"))
+	arguments := map[string]string{"id": "s0", "query": "refused", "model": "claude-sonnet-4-5"}
+	questions := map[string]string{"why/turns": "cause=output"}
+	for _, route := range routes() {
+		query := questions[route.path]
+		if route.argument != "" {
+			query += "&" + route.argument + "=" + arguments[route.argument]
+		}
+		check(route.path, []byte(api.get(route.path+"?"+query)))
+	}
+
+	agent := connect(t, h.command("observer", "serve"))
+	project := filepath.Join(h.home, "shop")
+	failure := at(agent.call("get_failure_context", object{"command": "make test", "project_root": project}), "latest.0")
+	for tool, arguments := range everyTool(project, ".env", failure) {
+		answer := agent.call(tool, arguments)
+		if problem := at(answer, "error"); problem != nil {
+			t.Errorf("%s: %v", tool, problem)
+		}
+		check(tool, fmt.Append(nil, answer))
+	}
+
+	h.remove(t, ".claude/projects")
+	fileSize(t, filepath.Join(project, "CLAUDE.md")) // which suggest must have written
+	eachFile(t, os.DirFS(h.home), check)
+	if scrubbed < 100 {
+		t.Errorf("only %d redactions were seen, so the secrets were not read", scrubbed)
+	}
+}
+
+// eachFile visits all files, and those inside workbooks.
+func eachFile(t *testing.T, files fs.FS, visit func(path string, content []byte)) {
+	must(t, fs.WalkDir(files, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() {
+			return err
+		}
+		content, err := fs.ReadFile(files, path)
+		if visit(path, content); filepath.Ext(path) == ".xlsx" {
+			book, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
+			must(t, err)
+			eachFile(t, book, visit)
+		}
+		return err
+	}))
+}
+
+func TestCommandsOpenNoConnection(t *testing.T) {
+	t.Parallel()
+	if _, err := exec.LookPath("strace"); err != nil {
+		t.Skip("this needs strace")
+	}
+	observer, err := exec.LookPath("observer")
+	must(t, err)
+	h, trace := leakyHome(t), filepath.Join(t.TempDir(), "trace")
+	script := `IFS=" "; for line; do "$0" $line >/dev/null || exit; done`
+	cmd := h.command("strace", slices.Concat([]string{"-f", "--seccomp-bpf", "-e", "trace=socket,execve", "-o", trace, "/bin/sh", "-fc", script, observer}, offlineCommands)...)
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	calls, err := os.ReadFile(trace)
+	must(t, err)
+	if sockets := regexp.MustCompile(`socket\(AF_INET.*`).FindAll(calls, -1); len(sockets) > 0 || bytes.Count(calls, []byte("execve(")) < len(offlineCommands) {
+		t.Errorf("got %s", calls)
+	}
+}
