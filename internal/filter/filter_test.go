@@ -79,9 +79,9 @@ func TestFailuresComeWhole(t *testing.T) {
 	} {
 		runner, _, _ := strings.Cut(c.name, "-")
 		in := captured(t, c.name)
-		failure := in[strings.Index(in, c.from):]
+		_, failure, _ := strings.Cut(in, c.from)
 		if runner == "cargo" { // tests that end later come between the verdict and the report
-			failure = in[strings.Index(in, "\nfailures:"):]
+			_, failure, _ = strings.Cut(in, "\nfailures:")
 		}
 		for _, command := range []string{runners[runner], "make test"} {
 			out, result := apply(rulesFor(command), false, in)
@@ -95,6 +95,7 @@ func TestFailuresComeWhole(t *testing.T) {
 func TestGoFailuresKeepTheLinesBeforeTheirVerdict(t *testing.T) {
 	in := captured(t, "go-fail")
 	got, _ := apply(rulesFor("go test -v ./..."), false, in)
+	_, elapsed, _ := strings.Cut(in, "shop/tax")
 	want := `=== RUN   TestTotal
 === RUN   TestTotal/7_items
     cart_test.go:4: basket of 7
@@ -118,7 +119,7 @@ raw print
 FAIL
 FAIL	shop/cart	0.036s
 PASS
-` + in[strings.Index(in, "ok  \tshop/tax"):] + "[observer dropped 121 lines; full output: observer output " + kept.ID(in) + "]\n"
+ok  	shop/tax` + elapsed + "[observer dropped 121 lines; full output: observer output " + kept.ID(in) + "]\n"
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}

@@ -24,7 +24,10 @@ type Command struct {
 func Find(args []string) (Command, error) {
 	path, err := exec.LookPath(args[0])
 	if err != nil && !errors.Is(err, exec.ErrDot) {
-		return Command{}, fmt.Errorf("%s: %w", args[0], errors.Unwrap(err))
+		for errors.Unwrap(err) != nil { // each layer repeats the name
+			err = errors.Unwrap(err)
+		}
+		return Command{}, fmt.Errorf("%s: %w", args[0], err)
 	}
 	return Command{path, args}, nil
 }
