@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 
+	"golang.org/x/sync/errgroup"
+
 	"observer/ingest/event"
 )
 
@@ -29,7 +31,7 @@ func (s *Store) Inspect(ctx context.Context) (found Inspection, err error) {
 		}
 		found = Inspection{Version: h.version, LatestVersion: len(migrations())}
 		if found.Version == found.LatestVersion {
-			if found.Faults, err = faults(ctx, conn); err != nil {
+			if found.Faults, err = s.faults(ctx, conn); err != nil {
 				err = unopenable(err)
 			}
 		}
@@ -38,29 +40,48 @@ func (s *Store) Inspect(ctx context.Context) (found Inspection, err error) {
 	return found, err
 }
 
-func faults(ctx context.Context, conn *sql.Conn) (found []string, err error) {
-	note := func(table string, count int64, what string) {
-		if count > 0 {
-			found = append(found, fmt.Sprintf("%s: %d %s", table, count, what))
-		}
+// faults checks the two kinds of table side by side, since most are too small to be
+// split among cores. DuckDB checks a block's checksum as it reads it, and a hash of whole rows reads them all.
+func (s *Store) faults(ctx context.Context, conn *sql.Conn) ([]string, error) {
+	var ofReplaced, ofEvents faultList
+	var group errgroup.Group
+	group.Go(func() error { return ofEvents.checkEvents(ctx, conn) })
+	group.Go(func() error {
+		return s.Beside(ctx, func(conn *sql.Conn) error { return ofReplaced.checkReplaced(ctx, conn) })
+	})
+	err := group.Wait()
+	return append(ofReplaced, ofEvents...), err
+}
+
+type faultList []string
+
+func (f *faultList) note(table string, count int64, what string) {
+	if count > 0 {
+		*f = append(*f, fmt.Sprintf("%s: %d %s", table, count, what))
 	}
-	// DuckDB checks a block's checksum as it reads it, and a hash of whole rows reads them all.
-	var repeated, orphans int64
-	var digest any
+}
+
+func (f *faultList) checkReplaced(ctx context.Context, conn *sql.Conn) error {
 	for _, table := range replacedTables {
-		if err := conn.QueryRowContext(ctx, "select count(*) - count(distinct id), max(hash(t)) from "+table+" as t").Scan(&repeated, &digest); err != nil {
-			return nil, err
+		var repeated int64
+		if err := conn.QueryRowContext(ctx, "select count(*) - count(distinct id), max(hash(t)) from "+table+" as t").Scan(&repeated, new(any)); err != nil {
+			return err
 		}
-		note(table, repeated, "with a repeated id")
+		f.note(table, repeated, "with a repeated id")
 	}
+	return nil
+}
+
+func (f *faultList) checkEvents(ctx context.Context, conn *sql.Conn) error {
 	for _, table := range eventTables {
-		if err := conn.QueryRowContext(ctx, statement("faults", table)).Scan(&repeated, &orphans, &digest); err != nil {
-			return nil, err
+		var repeated, orphans int64
+		if err := conn.QueryRowContext(ctx, statement("faults", table)).Scan(&repeated, &orphans, new(any)); err != nil {
+			return err
 		}
-		note(table, repeated, "counted twice")
-		note(table, orphans, "with no source or scope")
+		f.note(table, repeated, "counted twice")
+		f.note(table, orphans, "with no source or scope")
 	}
-	return found, nil
+	return nil
 }
 
 // LastLoads returns a number for each source that is higher the more recently it was read.

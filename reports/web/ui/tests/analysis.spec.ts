@@ -25,3 +25,11 @@ test("tiles, movers, top sessions and routing are those of the command line", as
     demo.json("movers", "--by", "tool").rows.map((row) => row.key),
   );
 });
+
+test("a mover and a top session that leave out an unpriced turn are marked", async ({ page, scratch }) => {
+  scratch.log("s1", {}, { model: "homemade" });
+  await scratch.open(page, "analysis?by=tool");
+  for (const name of ["Movers", "Top sessions"]) {
+    await expect(region(page, name).locator("tbody .money")).toHaveText("$0.45+");
+  }
+});
