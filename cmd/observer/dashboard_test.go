@@ -62,7 +62,13 @@ func serve(t testing.TB, cmd *exec.Cmd) site {
 }
 
 func (h liveHome) serve(args ...string) site {
-	return serve(h.T, history{home: h.dir}.command("observer", append(args, "--port", "0", "--no-browser")...))
+	return serve(h.T, withoutProxy(history{home: h.dir}.command("observer", append(args, "--port", "0", "--no-browser")...)))
+}
+
+// withoutProxy keeps `start` off the proxy's port, which may be in real use.
+func withoutProxy(cmd *exec.Cmd) *exec.Cmd {
+	cmd.Env = append(cmd.Env, "OBSERVER_PROXY_ENABLED=false")
+	return cmd
 }
 
 // open sends a request with only the given headers, and follows no redirect.
@@ -381,7 +387,7 @@ func BenchmarkDashboard(b *testing.B) {
 	}
 	for _, command := range []string{"start", "dashboard"} {
 		b.Run(command, func(b *testing.B) {
-			s := serve(b, history{home: home}.command(*benchObserver, command, "--config", "config.toml", "--port", "0", "--no-browser"))
+			s := serve(b, withoutProxy(history{home: home}.command(*benchObserver, command, "--config", "config.toml", "--port", "0", "--no-browser")))
 			s.get("status")
 			asked := 0
 			measure := func(name string, routes []string, step int) {

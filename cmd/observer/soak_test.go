@@ -71,7 +71,7 @@ func TestEverythingAtOnce(t *testing.T) {
 	growTo(0.1)
 	h.mustRun(t, "scan")
 
-	start, agents := h.command("observer", "start", "--port", "0", "--no-browser"), make([]*exec.Cmd, 10)
+	start, agents := withoutProxy(h.command("observer", "start", "--port", "0", "--no-browser")), make([]*exec.Cmd, 10)
 	dashboard := serve(t, start)
 	ctx, cancel := context.WithTimeout(t.Context(), *soakTime)
 	defer cancel()

@@ -7,10 +7,8 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"strconv"
-	"strings"
 	"time"
 )
 
@@ -56,10 +54,7 @@ func serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 // can point its domain at 127.0.0.1 (DNS rebinding), but cannot choose the Host.
 // Any port passes, since a tunnel changes it.
 func Guard(next http.Handler) http.Handler {
-	return guard(next, "localhost and loopback addresses", func(host string) bool {
-		address, _ := netip.ParseAddr(host)
-		return address.IsLoopback() || strings.EqualFold(host, "localhost")
-	})
+	return guard(next, "localhost and loopback addresses", IsLocal)
 }
 
 func guard(next http.Handler, admitted string, admits func(host string) bool) http.Handler {

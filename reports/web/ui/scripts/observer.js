@@ -11,7 +11,8 @@ export const run = (env, args) => execFileSync(binary, args, { env, encoding: "u
 /** Starts a dashboard on a free port, and returns its link and a function that stops it. */
 export async function serve(env, command = "dashboard", ...flags) {
   const args = [command, ...flags, "--port", "0", "--no-browser"];
-  const server = spawn(binary, args, { env, stdio: ["ignore", "pipe", "pipe"] });
+  const withoutProxy = command === "start" && { OBSERVER_PROXY_ENABLED: "false" }; // its port may be in real use
+  const server = spawn(binary, args, { env: { ...env, ...withoutProxy }, stdio: ["ignore", "pipe", "pipe"] });
   let notes = "";
   server.stderr.on("data", (chunk) => {
     notes += chunk;
