@@ -163,6 +163,9 @@ func (r *Recorder) Marker(marker event.Marker) {
 	r.batch.Markers = append(r.batch.Markers, marker)
 }
 
+// Saving records an output that was shortened.
+func (r *Recorder) Saving(saving event.Saving) { r.batch.Savings = append(r.batch.Savings, saving) }
+
 // Message records a message with its text, unless that is empty.
 func (r *Recorder) Message(message event.Message, text []byte) {
 	if len(text) == 0 {
