@@ -69,7 +69,7 @@ func (s Source) Budget(ctx context.Context, selection queries.Selection, now tim
 }
 
 func isNarrowed(selection queries.Selection) bool {
-	return selection.Tool != "" || selection.Project != "" || selection.Model != ""
+	return selection.Tool != "" || selection.Project != "" || selection.Model != "" || selection.IsByOwner()
 }
 
 func (b *Budget) check(months calendar, first time.Time, parts []spendPart, limits BudgetLimits) {

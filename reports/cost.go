@@ -12,7 +12,7 @@ import (
 )
 
 // Dimensions are what cost can be grouped by.
-var Dimensions = []string{"model", "session", "day", "week", "month", "project", "tool", "branch", "agent"}
+var Dimensions = []string{"model", "session", "day", "week", "month", "project", "tool", "branch", "agent", "team", "user", "machine", "account"}
 
 // ParseDimensions reads a list such as "day,model".
 func ParseDimensions(list string) ([]string, error) {
@@ -58,7 +58,9 @@ func (s Source) Cost(ctx context.Context, selection queries.Selection, by []stri
 func cost(ctx context.Context, snapshot *queries.Snapshot, selection queries.Selection, by ...string) (*Cost, error) {
 	args := queries.Args{"without_places": true}
 	for _, dimension := range by {
-		if dimension != "model" && !isPeriod(dimension) {
+		if isOwner(dimension) {
+			args["by_owner"] = true
+		} else if dimension != "model" && !isPeriod(dimension) {
 			args["without_places"] = false
 		}
 		args["by_"+dimension] = true

@@ -18,6 +18,10 @@ type costPart struct {
 	Branch  string    `json:"branch"`
 	Agent   string    `json:"agent"`
 	Model   string    `json:"model"`
+	Team    string    `json:"team"`
+	User    string    `json:"user_name"`
+	Machine string    `json:"machine"`
+	Account string    `json:"account"`
 
 	FirstProject string    `json:"first_project"`
 	FirstAt      time.Time `json:"first_at"`
@@ -43,6 +47,14 @@ func (p costPart) key(dimension string) string {
 		return p.Tool
 	case "branch":
 		return p.Branch
+	case "team":
+		return p.Team
+	case "user":
+		return p.User
+	case "machine":
+		return p.Machine
+	case "account":
+		return p.Account
 	case "agent":
 		if p.IsSideCall {
 			return "side calls"
@@ -114,6 +126,10 @@ func sortCostRows(rows []CostRow, by []string) {
 		}
 		return 0
 	})
+}
+
+func isOwner(dimension string) bool {
+	return dimension == "team" || dimension == "user" || dimension == "machine" || dimension == "account"
 }
 
 func isPeriod(dimension string) bool {

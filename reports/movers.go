@@ -13,7 +13,7 @@ import (
 )
 
 // MoverDimensions are what movers can be found by.
-var MoverDimensions = []string{"model", "project", "tool"}
+var MoverDimensions = []string{"model", "project", "tool", "team", "user", "machine", "account"}
 
 // Movers is what changed between a period and the one before. docs/analysis.md defines it.
 type Movers struct {
@@ -27,7 +27,7 @@ type Movers struct {
 	both Usage
 }
 
-// A Mover is a model, project or tool whose cost changed.
+// A Mover is a model, project, tool or owner whose cost changed.
 type Mover struct {
 	Key  string `json:"key"`
 	Kind string `json:"kind"` // rise, fall or new
@@ -62,7 +62,7 @@ func (s Source) Movers(ctx context.Context, selection queries.Selection, now tim
 	selection = untilToday(selection, now)
 	m := &Movers{By: by, Earlier: earlierPeriod(selection, now), Rows: []Mover{}}
 	wide, args := m.Earlier.widen(selection)
-	args["by_project"] = by == "project"
+	args["by_project"], args["by_owner"] = by == "project", isOwner(by)
 	err := s.db.Read(ctx, wide, func(snapshot *queries.Snapshot) error {
 		parts, err := queries.All[spendPart](ctx, snapshot, "spend", args)
 		if err != nil {

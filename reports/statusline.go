@@ -17,11 +17,11 @@ type DayCost struct {
 	IsEstimated bool      `json:"is_estimated"`
 }
 
-// DayCost returns the cost of all tools on the day of now, in the zone of now.
+// DayCost returns the cost of this user's work with all tools on the day of now, in the zone of now.
 func (s Source) DayCost(ctx context.Context, now time.Time) (DayCost, error) {
 	year, month, day := now.Date()
 	today := time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
-	cost, err := s.Cost(ctx, queries.Selection{Zone: now.Location(), Since: today, Until: today}, []string{"day"})
+	cost, err := s.Cost(ctx, queries.Selection{Zone: now.Location(), Since: today, Until: today, User: s.db.Store.Owner().User}, []string{"day"})
 	if err != nil {
 		return DayCost{}, err
 	}

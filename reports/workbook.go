@@ -59,7 +59,7 @@ func summarize(book *xlsx.Workbook, days *Cost, selection queries.Selection) {
 	if prompts := total.InputTokens + total.CacheReadTokens + writes; prompts > 0 {
 		cached = float64(total.CacheReadTokens) / float64(prompts)
 	}
-	scope := []string{period.String(), selection.Tool, selection.Project, selection.Model}
+	scope := []string{period.String(), selection.Tool, selection.Project, selection.Model, selection.Team, selection.User, selection.Machine, selection.Account}
 
 	book.Title = "AI coding spend"
 	book.Subtitle = strings.Join(slices.DeleteFunc(scope, func(part string) bool { return part == "" }), ", ")

@@ -14,7 +14,7 @@ func (s *Store) Stamps(ctx context.Context) (map[event.SourceID]event.Stamp, err
 	err := s.Read(ctx, func(conn *sql.Conn) error {
 		var id uint64
 		var stamp event.Stamp
-		return eachRow(ctx, conn, "select id, size_bytes, modified_ns, adapter_version, companions from sources", nil,
+		return eachRow(ctx, conn, "select id, size_bytes, modified_ns, adapter_version, companions from sources where tool is not null", nil,
 			[]any{&id, &stamp.Size, &stamp.Modified, &stamp.Version, &stamp.Companions},
 			func() { stamps[event.SourceID(id)] = stamp })
 	})

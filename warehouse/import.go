@@ -195,7 +195,7 @@ func (i *importer) read(ctx context.Context, file arrival) (refusal, err error) 
 	err = i.store.WithDraft(ctx, content, func(conn *sql.Conn, draft string) error {
 		refusal = inTransaction(ctx, conn, func() error {
 			result, err := conn.ExecContext(ctx, statement("import/read", ""), sql.Named("path", draft), sql.Named("rows", file.Rows),
-				sql.Named("source", file.source()), sql.Named("pass", file.Revision), sql.Named("machine", file.Machine()))
+				sql.Named("source", fmt.Sprint(file.source())), sql.Named("pass", file.Revision), sql.Named("machine", "0x"+file.MachineID))
 			if err != nil {
 				return err
 			}

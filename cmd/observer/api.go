@@ -50,6 +50,7 @@ func routes() []route {
 // None may write anything, or name a path to read.
 var parameters = []string{
 	"days", "since", "until", "timezone", "project", "tool", "model", "session",
+	"team", "user", "machine", "account",
 	"group_by", "by", "sort", "limit", "offset", "cause", "item", "tree", "in",
 	"kind", "status", "failed", "target", "text", "id", "call", "excerpts", "min_failures", "warn_at", "source",
 	"show", "agent", "at", "weekday", "hour", "finding", "within",

@@ -67,6 +67,7 @@ func (a *app) open() error {
 	}
 	a.store = warehouse.Open(a.config.Observer.DBPath, warehouse.Options{
 		Holder:  a.command,
+		Owner:   a.owner(),
 		Waiting: func(holder string) { a.notef("Still waiting for the store, which is in use by %s.", holder) },
 	})
 	return nil

@@ -69,5 +69,6 @@ func runDashboard(ctx context.Context, a *app, opts *dashboardOptions) error {
 	}
 	group.Go(s.announceChanges)
 	group.Go(s.watch)
+	group.Go(func() error { return keepFollowing(s.ctx, s.app) })
 	return group.Wait()
 }

@@ -21,23 +21,30 @@ type exportOptions struct {
 	reportOptions
 	out   string
 	table string
+
+	newMachine bool
 }
 
 func newExportCommand(a *app) *cobra.Command {
 	var opts exportOptions
 	cmd := &cobra.Command{
-		Use:   "export xlsx|csv|json|arrow",
-		Short: "Write the history as a workbook, or as a table for other programs",
+		Use:   "export xlsx|csv|json|arrow|parquet",
+		Short: "Write the history as a workbook, a table for other programs, or a dataset to share",
 		Long: `Export writes all history, or the part that the flags select.
 
 A workbook (xlsx) has a summary with charts, and sheets of days, models, projects,
 sessions and turns, then one for each of analysis, why, discover, movers, routing,
 score, blocks, budget, patterns and learn. It goes to a new file in the working folder.
-The other formats hold one table, and go to standard output.`,
+The other formats hold one table, and go to standard output.
+
+Parquet is a dataset for ` + "`observer import`" + ` and Apache Spark, in a folder that many machines
+can share. It has this machine's usage, with no prompts, commands, outputs or paths.
+Only the files that have changed are written again.`,
 		Example: `  observer export xlsx
   observer export xlsx --since 2026-12-01 --until 2026-12-31 --out december.xlsx
-  observer export csv --table sessions > sessions.csv`,
-		ValidArgs: []string{"xlsx", "csv", "json", "arrow"},
+  observer export csv --table sessions > sessions.csv
+  observer export parquet --out ~/Sync/observer`,
+		ValidArgs: []string{"xlsx", "csv", "json", "arrow", "parquet"},
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 1 || !slices.Contains(cmd.ValidArgs, strings.ToLower(args[0])) {
 				return fmt.Errorf("name one format to export: %s", strings.Join(cmd.ValidArgs, ", "))
@@ -51,12 +58,17 @@ The other formats hold one table, and go to standard output.`,
 	opts.register(cmd, allHistory)
 	cmd.Flags().StringVarP(&opts.out, "out", "o", "", "write to `PATH`, or to standard output for -")
 	cmd.Flags().StringVar(&opts.table, "table", "turns", "the `NAME` of the table: "+strings.Join(reports.ExportTables, ", "))
+	cmd.Flags().BoolVar(&opts.newMachine, "new-machine", false, "export parquet as another machine from now on, for a store that was copied")
 	completeWith(cmd, "table", reports.ExportTables)
 	return cmd
 }
 
 func runExport(ctx context.Context, a *app, opts *exportOptions, format string) error {
 	switch {
+	case format == "parquet":
+		return runExportDataset(ctx, a, opts)
+	case opts.newMachine:
+		return usageErrorf("--new-machine applies only to parquet")
 	case !slices.Contains(reports.ExportTables, opts.table):
 		return usageErrorf("--table: choose from %s", strings.Join(reports.ExportTables, ", "))
 	case format == "xlsx" && opts.cmd.Flags().Changed("table"):

@@ -86,6 +86,9 @@ func (s *service) catchUp(a *app, r *http.Request) error {
 	if _, err := s.scanner(a).Scan(s.ctx); err != nil {
 		return err
 	}
+	if _, err := a.importFollowed(s.ctx); err != nil { // keepFollowing tells of what is skipped
+		return err
+	}
 	s.logs.scannedAt, s.logs.scannedBy = began, a
 	return nil
 }

@@ -16,15 +16,21 @@ import (
 
 func newImportCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "import FILE.csv...",
-		Short: "Add Cursor's usage export, which has its real token counts",
-		Long: `Import stores the CSV from the Usage page of Cursor's dashboard. Cursor keeps no
+		Use:   "import DIR|FILE.csv...",
+		Short: "Add other machines' usage, or Cursor's usage export",
+		Long: `Import merges the folders that ` + "`observer export parquet`" + ` writes. A call counts once,
+however many machines have it and however often it is imported. A file that is
+damaged or half synced is named and skipped, and tried again the next time.
+
+It also stores the CSV from the Usage page of Cursor's dashboard. Cursor keeps no
 billable counts on disk, so this is where its cost comes from.
 
 Exports may overlap: each request counts once, in place of what Cursor's local
 files say of the same time. A file saved from a spreadsheet is read too, and a
 time with no zone is UTC. Nothing is stored of a file with an unclear value.`,
-		Example: `  observer import ~/Downloads/usage-events*.csv
+		Example: `  observer import ~/Sync/observer
+  observer cost --group-by user,machine
+  observer import ~/Downloads/usage-events*.csv
   observer cost --tool cursor`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -40,6 +46,9 @@ time with no zone is UTC. Nothing is stored of a file with an unclear value.`,
 }
 
 func runImport(ctx context.Context, a *app, path string) error {
+	if isDataset(path) {
+		return runImportDataset(ctx, a, path)
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return errors.Unwrap(err) // the caller names the path

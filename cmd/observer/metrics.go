@@ -41,7 +41,11 @@ func runMetrics(ctx context.Context, a *app, port uint16) error {
 	mux.Handle("GET /metrics", &metrics.Exporter{
 		CatchUp: func(ctx context.Context) (int, error) {
 			summary, err := a.scanner().Scan(ctx)
-			return len(summary.Problems), err
+			if err != nil {
+				return len(summary.Problems), err
+			}
+			skipped, err := a.importFollowed(ctx)
+			return len(summary.Problems) + len(skipped), err
 		},
 		Vitals: source.Vitals, Now: a.now, Trouble: a.noteTrouble,
 	})

@@ -40,7 +40,7 @@ func runScan(ctx context.Context, a *app, force bool) error {
 	summary, err := a.scan(ctx, scanner)
 	switch {
 	case err != nil:
-	case summary.Files == 0:
+	case summary.Files == 0 && len(a.config.Team.Follow) == 0:
 		a.explainNoLogs(summary.Roots)
 	case summary.FilesRead == 0:
 		_, err = fmt.Fprintf(a.stdout, "Nothing new in %s.\n", plural(summary.Files, "log file"))
@@ -53,7 +53,7 @@ func runScan(ctx context.Context, a *app, force bool) error {
 
 const maxProblemsListed = 10
 
-// scan runs scanner with a progress bar, and says what it could not read.
+// scan runs scanner with a progress bar, imports the followed datasets, and says what it could not read.
 func (a *app) scan(ctx context.Context, scanner *ingest.Scanner) (ingest.Summary, error) {
 	var clearBar func()
 	scanner.Progress, clearBar = a.progressBar()
@@ -69,7 +69,9 @@ func (a *app) scan(ctx context.Context, scanner *ingest.Scanner) (ingest.Summary
 	if more := len(summary.Problems) - maxProblemsListed; more > 0 {
 		a.notef("Cannot read %s.", plural(more, "more file"))
 	}
-	return summary, nil
+	skipped, err := a.importFollowed(ctx)
+	a.noteSkippedFiles(skipped, maxProblemsListed)
+	return summary, err
 }
 
 func (a *app) noteSkips(summary ingest.Summary) {

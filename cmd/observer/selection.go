@@ -26,6 +26,8 @@ type reportOptions struct {
 	timezone             string
 	project, tool, model string
 	noScan               bool
+
+	team, user, machine, account string
 }
 
 const (
@@ -45,6 +47,16 @@ func (o *reportOptions) register(cmd *cobra.Command, days int) {
 	flags.StringVar(&o.tool, "tool", "", "only the tool with this `NAME`, such as codex")
 	flags.StringVar(&o.model, "model", "", "only the model with this `NAME`, or part of one")
 	completeWith(cmd, "tool", toolNames())
+	o.registerOwners(cmd)
+}
+
+// registerOwners adds the flags that say whose work is reported.
+func (o *reportOptions) registerOwners(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&o.team, "team", "", "only the team with this `NAME`")
+	flags.StringVar(&o.user, "user", "", "only the user with this `NAME`")
+	flags.StringVar(&o.machine, "machine", "", "only the machine with this `NAME`")
+	flags.StringVar(&o.account, "account", "", "only the account with this `NAME`")
 }
 
 // registerBasics adds the flags that do not narrow what is reported.
@@ -69,6 +81,7 @@ func (a *app) begin(ctx context.Context, o *reportOptions) (reports.Source, quer
 
 func (o *reportOptions) selection(p *process) (s queries.Selection, err error) {
 	s.Tool, s.Model = strings.ToLower(o.tool), o.model
+	s.Team, s.User, s.Machine, s.Account = o.team, o.user, o.machine, o.account
 	if s.Tool != "" && !slices.Contains(toolNames(), s.Tool) {
 		return s, fmt.Errorf("--tool: there is no tool %q; choose from %s", o.tool, strings.Join(toolNames(), ", "))
 	}

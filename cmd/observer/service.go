@@ -73,7 +73,7 @@ func (s *service) reconfigure() error {
 	if next.config, err = config.Load(old.configFlag, old.env.Home, old.env.Getenv); err != nil || reflect.DeepEqual(next.config, old.config) {
 		return err
 	}
-	if next.config.Observer.DBPath != old.config.Observer.DBPath {
+	if next.config.Observer.DBPath != old.config.Observer.DBPath || !reflect.DeepEqual(next.owner(), old.owner()) {
 		next.store = nil
 		if err := next.open(); err != nil {
 			return err

@@ -42,6 +42,7 @@ result, until you stop it. It watches the logs itself, with or without
 		RunE: func(cmd *cobra.Command, _ []string) error { return runTail(cmd.Context(), a, &opts) },
 	}
 	opts.registerBasics(cmd)
+	opts.registerOwners(cmd)
 	opts.format.register(cmd, "text", "json")
 	flags := cmd.Flags()
 	flags.Lookup("no-scan").Usage = "do not read the logs; show what other commands store"

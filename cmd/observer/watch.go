@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"observer/ingest"
 )
@@ -43,7 +44,10 @@ func runWatch(ctx context.Context, a *app, opts watchOptions) error {
 		}
 	})
 	watcher.PollOnly = opts.poll
-	return watcher.Run(ctx)
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return watcher.Run(ctx) })
+	group.Go(func() error { return keepFollowing(ctx, func() *app { return a }) })
+	return group.Wait()
 }
 
 // watcher returns a watcher into the open store, with a progress bar for its

@@ -24,6 +24,7 @@ type Config struct {
 	Proxy        Proxy        `toml:"proxy" help:"The local proxy between your tools and their APIs."`
 	Intelligence Intelligence `toml:"intelligence" help:"What your spend is measured against."`
 	Compression  Compression  `toml:"compression" help:"How tool output is shortened."`
+	Team         Team         `toml:"team" help:"Whose work this is, and whose to add to it."`
 
 	prices *pricing.Book
 }
@@ -43,6 +44,15 @@ type Observer struct {
 // Retention says what `observer prune` removes. Usage is always kept.
 type Retention struct {
 	TextDays int `toml:"text_days" default:"0" min:"0" max:"36500" help:"How many days of text to keep; 0 keeps all."`
+}
+
+// Team says whose the work on this machine is, and where other machines' is found.
+type Team struct {
+	Name     string              `toml:"name" help:"The team that your work is counted towards."`
+	User     string              `toml:"user" help:"Your name, the same on all your machines; by default, your login."`
+	Machine  string              `toml:"machine" help:"This machine's name; by default, its host name and the start of its id."`
+	Follow   []string            `toml:"follow" format:"path" help:"Datasets to import whenever the logs are read."`
+	Accounts map[string][]string `toml:"accounts" format:"path" help:"The folders whose logs belong to an account."`
 }
 
 // Proxy configures the API proxy.

@@ -8,6 +8,7 @@ select
     {{if .by_session}}session_id, arg_min(project, occurred_at) as first_project, min(occurred_at) as first_at,{{end}}
     {{if .by_project}}project,{{end}}
     {{if .by_tool}}tool,{{end}}
+    {{if .by_owner}}team, user_name, machine, account,{{end}}
     {{if .by_branch}}branch,{{end}}
     {{if .by_agent}}case when agent_id is null then 'main' else coalesce(agent_type, 'subagent') end as agent,{{end}}
     {{if .agents_of}}agent_id as agent,{{end}}
@@ -25,6 +26,7 @@ select
     sum(web_searches)::bigint as web_searches,
     sum(cost_usd)::double as cost_usd
 from selected_turns
+{{if .by_owner}}join owners using (scope_id){{end}}
 {{if .by_agent}}left join agent_facts using (agent_id){{end}}
 {{if .agents_of}}where session_id = $agents_of{{end}}
 group by all

@@ -24,7 +24,7 @@ occurrences as (
     select text_hash as id, role::varchar as found_in, key, scope_id, occurred_at
     from message_rows
     where counts and list_contains($roles, role::varchar) and occurred_at >= $from and occurred_at < $to
-        {{if or .tool .project}}and scope_id in (select scope_id from selected_places){{end}}
+        {{if .some_places}}and scope_id in (select scope_id from selected_places){{end}}
         {{if .models}}and scope_id in (select scope_id from selected_turns){{end}}
     {{if .in_outputs}}union all select result_hash, 'output', key, scope_id, occurred_at from selected_actions{{end}}
     {{if .in_commands}}union all select hash(command), 'command', key, scope_id, occurred_at from commands{{end}}

@@ -4,6 +4,7 @@ select
     {{if .by_hour}}date_trunc('hour', occurred_at) as hour, min(occurred_at) as first_at, max(occurred_at) as last_at,{{end}}
     {{if .by_day}}local_day(occurred_at) as day,{{end}}
     {{if .by_project}}project,{{end}}
+    {{if .by_owner}}team, user_name, machine, account,{{end}}
     {{if .by_span}}case
         when occurred_at >= $start then 'current'
         when occurred_at >= $previous_start and occurred_at < $previous_end then 'previous'
@@ -13,4 +14,5 @@ select
     sum(columns('^(turns|(input|cache_.*|output|reasoning)_tokens|web_searches)$'))::bigint,
     sum(cost_usd)::double as cost_usd
 from selected_turns
+{{if .by_owner}}join owners using (scope_id){{end}}
 group by all

@@ -18,7 +18,7 @@ events as (
         cost_usd is not null and not is_tool_priced as is_priced,
         occurred_at >= $from
             {{if .models}}and list_contains($models, model){{end}}
-            {{if .project}}and scope_id in (select scope_id from selected_places){{end}}
+            {{if or .project .some_owners}}and scope_id in (select scope_id from selected_places){{end}}
         as is_selected,
         cached_token_usd, uncached_usd
     from priced_turns

@@ -1,7 +1,7 @@
 -- One row per selected turn, with its place. The list $hours, if given, keeps those hours of the week.
 select *
 from priced_turns
-{{if or .tool .project (not .without_places)}}join selected_places using (scope_id){{end}}
+{{if or .some_places (not .without_places)}}join selected_places using (scope_id){{end}}
 where occurred_at >= $from and occurred_at < $to
     {{if .models}}and list_contains($models, model){{end}}
     {{if .hours}}and list_contains($hours, hour_of_week(occurred_at)){{end}}

@@ -9,7 +9,7 @@ select
     count(distinct agent_id) as subagents,
     any_value(tool_version) as tool_version, any_value(forked_from) as forked_from
 from activity
-join {{if and .in_selection (or .tool .project)}}selected_places{{else}}places{{end}} using (scope_id)
+join {{if and .in_selection .some_places}}selected_places{{else}}places{{end}} using (scope_id)
 left join session_facts using (tool, session_id)
 where session_id is not null
 group by tool, session_id

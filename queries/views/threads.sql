@@ -5,7 +5,7 @@ select scopes.id as scope_id, hash(tool, session_id, agent_id) as thread, sessio
 from scopes
 where thread in (
     select hash(tool, session_id, agent_id)
-    from {{if or .tool .project}}selected_places{{else}}(select *, id as scope_id from scopes){{end}}
+    from {{if .some_places}}selected_places{{else}}(select *, id as scope_id from scopes){{end}}
     where {{if .session}}session_id = $session{{else}}session_id is not null{{end}}
         and scope_id in (select scope_id from turn_rows where occurred_at >= $from and occurred_at < $to)
 )

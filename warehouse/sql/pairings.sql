@@ -95,9 +95,12 @@ pairs as (
 
 -- A call that no log has goes where its agent, or else its session, was at work at the time.
 places as (
-    select id, session_id, agent_id, folder_id, min(occurred_at) as first_at, max(occurred_at) as last_at
+    select
+        id, coalesce(origin_id, id) as origin_id, coalesce(machine_id, (select machine_id from identity)) as machine_id,
+        session_id, agent_id, folder_id, min(occurred_at) as first_at, max(occurred_at) as last_at
     from scopes
-    left join turn_rows on scope_id = scopes.id and purpose <> 'side' and (counts and seen_by is null or seen_by = 'logs')
+    left join imported_scopes on imported_scopes.scope_id = scopes.id
+    left join turn_rows on turn_rows.scope_id = scopes.id and purpose <> 'side' and (counts and seen_by is null or seen_by = 'logs')
     where session_id in (select session_id from calls)
     group by all
 ),
@@ -109,7 +112,7 @@ homes as (
     qualify 1 = row_number() over (
         partition by call.key
         order by is_logged desc, places.agent_id nulls last,
-            greatest(first_at - call.occurred_at, call.occurred_at - last_at, interval 0 second), places.id
+            greatest(first_at - call.occurred_at, call.occurred_at - last_at, interval 0 second), origin_id, machine_id
     )
 ),
 

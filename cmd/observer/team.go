@@ -1,0 +1,132 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"observer/internal/dataset"
+	"observer/reports"
+	"observer/reports/render"
+	"observer/warehouse"
+)
+
+// owner says whose the work in this machine's logs is.
+func (a *app) owner() warehouse.Owner {
+	team := a.config.Team
+	host, _ := os.Hostname() // with none, the machine's id tells it apart
+	host, _, _ = strings.Cut(host, ".")
+	return warehouse.Owner{
+		Team: team.Name, Machine: team.Machine, Host: dataset.SafeName(host), Accounts: team.Accounts,
+		User: cmp.Or(team.User, a.env.Getenv("USER"), a.env.Getenv("USERNAME"), filepath.Base(a.env.Home)),
+	}
+}
+
+func runExportDataset(ctx context.Context, a *app, opts *exportOptions) error {
+	// A reader settles a session's bill against its calls, and takes each file for its whole month.
+	for _, name := range []string{"days", "since", "until", "project", "model", "team", "user", "machine", "table"} {
+		if opts.cmd.Flags().Changed(name) {
+			return usageErrorf("--%s does not apply to a dataset, which has this machine's sessions whole; --account and --tool choose among them", name)
+		}
+	}
+	if opts.out == "" || opts.out == "-" {
+		return usageErrorf("name the dataset's folder with --out")
+	}
+	source, selection, err := a.begin(ctx, &opts.reportOptions)
+	if err != nil {
+		return err
+	}
+	shared, err := source.Share(ctx, selection, reports.DatasetOptions{Dir: opts.out, Now: a.now(), NewMachine: opts.newMachine})
+	switch {
+	case errors.Is(err, reports.ErrTwin):
+		return fmt.Errorf("%w\nNothing was written. To keep both histories, export once with --new-machine", err)
+	case err != nil:
+		return err
+	case len(shared.Cost.Rows) == 0:
+		a.notef("This machine has no usage of its own to export.")
+	}
+	a.notef("Wrote %s to %s as %s; %d unchanged.", plural(shared.Written, "file"), opts.out, shared.Machine, shared.Unchanged)
+	return nil
+}
+
+// isDataset reports whether import should take path for a dataset, or a part of one.
+func isDataset(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir() || filepath.Ext(path) == dataset.Extension
+}
+
+func runImportDataset(ctx context.Context, a *app, path string) error {
+	root, err := filepath.Abs(path)
+	if err == nil {
+		err = a.open()
+	}
+	if err != nil {
+		return err
+	}
+	found, err := a.store.Import(ctx, root)
+	if err != nil {
+		return err
+	}
+	a.noteSkippedFiles(found.Problems, len(found.Problems))
+	outcome := "nothing new in " + plural(found.Files, "file")
+	switch {
+	case found.FilesRead > 0:
+		outcome = fmt.Sprintf("%s from %s of %s", plural(int(found.Rows), "row"), plural(found.FilesRead, "file"), plural(found.Machines, "other machine"))
+	case found.Files <= len(found.Problems):
+		return errors.New("it has no usable file of `observer export parquet`")
+	}
+	if len(found.Problems) > 0 {
+		outcome += fmt.Sprintf("; skipped %d", len(found.Problems))
+	}
+	_, err = fmt.Fprintf(a.stdout, "%s: %s.\n", render.Printable(path), outcome)
+	return err
+}
+
+func (a *app) noteSkippedFiles(problems []dataset.Problem, limit int) {
+	for _, problem := range problems[:min(limit, len(problems))] {
+		a.notef("Skipped %s for now, so totals may be short: %v", problem.Path, problem.Err)
+	}
+	if more := len(problems) - limit; more > 0 {
+		a.notef("Skipped %s; `observer import` lists them all.", plural(more, "more file"))
+	}
+}
+
+// importFollowed imports what is new in the folders that the config names, and returns what it skipped.
+func (a *app) importFollowed(ctx context.Context) ([]dataset.Problem, error) {
+	if len(a.config.Team.Follow) == 0 {
+		return nil, nil
+	}
+	found, err := a.store.Import(ctx, a.config.Team.Follow...)
+	return found.Problems, err
+}
+
+const followInterval = 30 * time.Second
+
+// keepFollowing follows the folders of the app in force until ctx ends, and tells of each fault once.
+func keepFollowing(ctx context.Context, current func() *app) error {
+	told := make(map[string]bool)
+	for {
+		a := current()
+		problems, err := a.importFollowed(ctx)
+		if err != nil && ctx.Err() == nil {
+			a.noteTrouble(err)
+		}
+		a.noteSkippedFiles(slices.DeleteFunc(problems, func(p dataset.Problem) bool {
+			fault := p.Path + p.Err.Error()
+			wasTold := told[fault]
+			told[fault] = true
+			return wasTold
+		}), maxProblemsListed)
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(followInterval):
+		}
+	}
+}
