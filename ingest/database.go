@@ -15,6 +15,7 @@ import (
 	"github.com/mattn/go-sqlite3"
 
 	"observer/ingest/event"
+	"observer/internal/files"
 )
 
 // Database is the format of a SQLite file. It is read in one read-only
@@ -170,12 +171,12 @@ func (d Database) authorize(operation int, table, _, _ string) int {
 // creates a write-ahead log and an index of it, and rewrites an index that it finds.
 func readOnlyURI(path string) (uri string, locks bool) {
 	query := "mode=ro&_busy_timeout=2000&_stmt_cache_size=8"
-	switch hasLog := exists(path + "-wal"); {
-	case hasLog && exists(path+"-shm"):
+	switch hasLog := files.Exists(path + "-wal"); {
+	case hasLog && files.Exists(path+"-shm"):
 		query, locks = query+"&readonly_shm=1", true
 	case hasLog: // nobody has it open; exclusive mode keeps the index in memory, and this VFS takes no lock
 		query += "&_locking_mode=exclusive&vfs=" + locklessVFS
-	case exists(path + "-journal"): // a write is under way, and must be waited for
+	case files.Exists(path + "-journal"): // a write is under way, and must be waited for
 		locks = true
 	default: // nobody is writing, and a lock would stop the owner from starting to
 		query += "&immutable=1"

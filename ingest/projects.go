@@ -3,11 +3,11 @@ package ingest
 import (
 	"cmp"
 	"maps"
-	"os"
 	"slices"
 	"sync"
 
 	"observer/ingest/event"
+	"observer/internal/files"
 	"observer/internal/gitroot"
 )
 
@@ -40,7 +40,7 @@ func (p *projects) locate(path, remote string) []event.Folder {
 	}
 	folder := p.lookup(path)
 	folder.Remote = cmp.Or(folder.Remote, gitroot.NormalizeRemote(remote))
-	if p.checked[path] || folder.InRepo && !exists(path) {
+	if p.checked[path] || folder.InRepo && !files.Exists(path) {
 		return p.put(nil, folder)
 	}
 	p.checked[path] = true
@@ -92,7 +92,7 @@ func (p *projects) refold() []event.Folder {
 		if folder.InRepo {
 			continue
 		}
-		if project := cmp.Or(p.projectAbove(path), byRemote[folder.Remote]); project != "" && !exists(path) {
+		if project := cmp.Or(p.projectAbove(path), byRemote[folder.Remote]); project != "" && !files.Exists(path) {
 			folder.Project, folder.InRepo = project, true
 			changed = p.put(changed, folder)
 		}
@@ -104,7 +104,7 @@ func (p *projects) refold() []event.Folder {
 // path. One that is still there has had its say in locate.
 func (p *projects) projectAbove(path string) string {
 	for dir := ParentPath(path); dir != ""; dir = ParentPath(dir) {
-		if folder := p.folders[dir]; folder.InRepo && !exists(dir) {
+		if folder := p.folders[dir]; folder.InRepo && !files.Exists(dir) {
 			return folder.Project
 		}
 	}
@@ -125,9 +125,4 @@ func (p *projects) put(changed []event.Folder, folder event.Folder) []event.Fold
 	}
 	p.folders[folder.Path] = folder
 	return append(changed, folder)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"observer/internal/files"
 )
 
 // maxPolled is how many logs, and how many folders, a poll looks at.
@@ -80,7 +82,7 @@ func (t *tree) poll(touched map[string]bool) {
 		touched[path] = true
 	}
 	for root := range t.absentRoots {
-		if exists(root) {
+		if files.Exists(root) {
 			touched[root] = true
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"strings"
 	"time"
+
+	"observer/warehouse"
 )
 
 // All runs a report's SQL and returns its rows. Each column goes to the field of
@@ -17,6 +19,16 @@ func All[T any](ctx context.Context, s *Snapshot, report string, args Args) ([]T
 		return nil, fmt.Errorf("query %s: %w", report, err)
 	}
 	return items, nil
+}
+
+// AllInLittleMemory is [All] for a query that reads much of the store once, which
+// DuckDB would otherwise keep in its cache.
+func AllInLittleMemory[T any](ctx context.Context, s *Snapshot, report string, args Args) (items []T, err error) {
+	err = warehouse.InLittleMemory(ctx, s.conn, func() error {
+		items, err = All[T](ctx, s, report, args)
+		return err
+	})
+	return items, err
 }
 
 func all[T any](ctx context.Context, s *Snapshot, report string, args Args) ([]T, error) {

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"observer/internal/files"
 )
 
 // writeCopy writes the attached store's rows to a new file at path. Going through
@@ -76,9 +78,9 @@ var companionSuffixes = []string{".wal", ".lock", ".gate", ".scan", ".lock-holde
 
 // Owns reports whether path is the store, or one of the files that it keeps beside it.
 func (s *Store) Owns(path string) bool {
-	return sameFile(path, s.path) || slices.ContainsFunc(companionSuffixes, func(suffix string) bool {
+	return files.Same(path, s.path) || slices.ContainsFunc(companionSuffixes, func(suffix string) bool {
 		stem, ok := strings.CutSuffix(path, suffix)
-		return ok && sameFile(stem, s.path) || sameFile(path, s.path+suffix)
+		return ok && files.Same(stem, s.path) || files.Same(path, s.path+suffix)
 	})
 }
 
@@ -97,12 +99,6 @@ func (s *Store) checkDestination(path string, replace bool) error {
 		return fs.ErrExist
 	}
 	return nil
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 // fileSize returns the size of the file at path, or 0 if there is none.

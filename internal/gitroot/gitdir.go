@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"observer/internal/files"
 )
 
 // A gitDir is the folder that holds a repository's config, refs and objects,
@@ -44,7 +46,7 @@ func (g gitDir) mainTree() string {
 	if tree := g.config("core", "worktree"); tree != "" {
 		return resolve(string(g), tree) // a submodule
 	}
-	if parent := filepath.Dir(string(g)); sameFile(string(dotGit(parent)), string(g)) {
+	if parent := filepath.Dir(string(g)); files.Same(string(dotGit(parent)), string(g)) {
 		return parent
 	}
 	return string(g)
@@ -72,7 +74,7 @@ func (g gitDir) path(names ...string) string {
 }
 
 func (g gitDir) has(name string) bool {
-	return exists(g.path(name))
+	return files.Exists(g.path(name))
 }
 
 func (g gitDir) read(name string) string {

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"observer/internal/files"
 )
 
 // A Repo is a repository with its linked worktrees folded in.
@@ -53,7 +55,7 @@ func search(folder, home string) (Repo, bool) {
 		if !ok {
 			continue
 		}
-		if dir != folder && (isRoot(dir) || sameFile(dir, home) || git.isUnused() && holdsProjects(dir, home)) {
+		if dir != folder && (isRoot(dir) || files.Same(dir, home) || git.isUnused() && holdsProjects(dir, home)) {
 			continue
 		}
 		repo := Repo{Root: dir, Remote: NormalizeRemote(git.config(`remote "origin"`, "url"))}
@@ -73,7 +75,7 @@ func search(folder, home string) (Repo, bool) {
 func holdsProjects(dir, home string) bool {
 	for _, place := range []string{home, os.TempDir(), "/tmp", "/var/tmp"} {
 		for above := range ancestors(place) {
-			if filepath.IsAbs(above) && sameFile(above, dir) {
+			if filepath.IsAbs(above) && files.Same(above, dir) {
 				return true
 			}
 		}

@@ -2,7 +2,6 @@ package gitroot
 
 import (
 	"iter"
-	"os"
 	"path/filepath"
 )
 
@@ -45,15 +44,4 @@ func resolve(dir, target string) string {
 
 func isRoot(dir string) bool {
 	return filepath.Dir(dir) == dir
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }

@@ -14,9 +14,9 @@ openings as materialized (
 ),
 
 -- By rowid, only the blocks with these texts are read; by id, all are.
--- An editor puts elements such as <ide_selection> before what was typed.
+-- Elements such as <ide_selection>, and pasted images, come before what was typed.
 prompts as (
-    select id, left(regexp_replace(text, '(?s)^(\s*<[\w-]+>.*?</[\w-]+>)+\s*([^<\s])', '\2'), 300) as first_prompt
+    select id, left(regexp_replace(text, '(?s)^(\s*<[\w-]+>.*?</[\w-]+>|\s*\[attachment \w+\])+\s*([^<\s])', '\2'), 300) as first_prompt
     from texts
     where rowid in (select rowid from texts where id in (select id from openings))
 )
