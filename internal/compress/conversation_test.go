@@ -78,9 +78,10 @@ const bodyEnd = "\n], \"temperature\": 1.0 }"
 
 func (c *conversation) body() []byte {
 	list, session := "messages", `"prompt_cache_key":`+quoted(c.session)
-	if c.api == anthropic {
+	switch c.api {
+	case anthropic:
 		session = `"metadata":{"user_id":` + quoted(c.session) + `}`
-	} else if c.api == responses {
+	case responses:
 		list = "input"
 	}
 	return fmt.Appendf(nil, ` {"model":"m", %s, %q : [%s%s`, session, list, strings.Join(c.items, ",\n"), bodyEnd)

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -41,9 +40,9 @@ type client struct {
 // restarts, other settings and a moved program.
 func TestEarlierMessagesNeverChange(t *testing.T) {
 	outputs := []string{"ok", logOf(200), logOf(300) + "FAIL\n", jsonOf(120), proseOf(200)}
-	shortenings, root := 0, t.TempDir()
+	shortenings, newHome := 0, t.TempDir
 	rapid.Check(t, func(t *rapid.T) {
-		home, _ := os.MkdirTemp(root, "")
+		home := newHome()
 		compressor := New(home).With(drawSettings(t))
 		clients := make([]client, 2)
 		for i := range clients {

@@ -8,7 +8,7 @@ import { anyName, type Field, isSame, isUnder, type Key, keyName, sectionOf, tex
 
 const NoEffect = () => (
   <span class="badge muted" {...hint("This is checked and saved, but nothing acts on it in this version.")}>
-    No effect yet
+    No effect
   </span>
 );
 
