@@ -135,11 +135,14 @@ func align(left, right []*sibling, likeness func(l, r *sibling) float64) {
 
 // overlap returns the share of all the words in two sorted sets that both have.
 func overlap(a, b []string) float64 {
+	if len(a)+len(b) == 0 {
+		return 1
+	}
 	shared := 0
 	for _, word := range a {
 		if _, found := slices.BinarySearch(b, word); found {
 			shared++
 		}
 	}
-	return float64(shared) / float64(max(len(a)+len(b)-shared, 1))
+	return float64(shared) / float64(len(a)+len(b)-shared)
 }

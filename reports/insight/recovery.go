@@ -97,8 +97,8 @@ func commandAims(line string) []string {
 	aims := []string{"run " + line}
 	for _, call := range cmdline.Parse(line) {
 		job := call.Job()
-		operands := slices.DeleteFunc(slices.Clone(job.Rest), cmdline.IsFlag)
-		aims = append(aims, strings.Join(append([]string{"job", job.Tool, job.Task}, operands...), " "))
+		words := slices.DeleteFunc(append([]string{"job", job.Tool, job.Task}, job.Rest...), func(word string) bool { return word == "" || cmdline.IsFlag(word) })
+		aims = append(aims, strings.Join(words, " "))
 	}
 	return aims
 }
