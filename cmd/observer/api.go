@@ -14,7 +14,7 @@ import (
 type route struct {
 	path     string
 	command  func(*app) *cobra.Command
-	argument string // the parameter that is the command's argument, if it takes one
+	argument string // the parameters that are the command's arguments, with spaces between
 	with     string // a flag that is always on
 	failure  int    // the status when it fails, if that is no fault of the server
 	live     bool   // whether it looks beyond the store, so that its answers cannot be kept
@@ -24,13 +24,18 @@ func routes() []route {
 	return []route{
 		{path: "actions", command: newActionsCommand},
 		{path: "activity", command: newActivityCommand},
+		{path: "agent", command: newAgentCommand, argument: "id agent", live: true},
 		{path: "analysis", command: newAnalysisCommand},
+		{path: "baselines", command: newBaselinesCommand},
 		{path: "blocks", command: newBlocksCommand},
 		{path: "budget", command: newBudgetCommand},
 		{path: "compression", command: newCompressionCommand},
 		{path: "cost", command: newCostCommand},
+		{path: "diff", command: newDiffCommand, argument: "a b"},
 		{path: "discover", command: newDiscoverCommand},
 		{path: "doctor", command: newDoctorCommand, live: true},
+		{path: "event", command: newEventCommand, argument: "id", live: true},
+		{path: "insights", command: newInsightsCommand, argument: "id"},
 		{path: "learn", command: newLearnCommand},
 		{path: "movers", command: newMoversCommand},
 		{path: "patterns", command: newPatternsCommand},
@@ -62,6 +67,7 @@ func (s *service) mount(server *web.Server) {
 		server.Handle("GET /api/"+route.path, func(w http.ResponseWriter, r *http.Request) error { return s.serveReport(w, r, route) })
 	}
 	server.Handle("GET /api/export.xlsx", s.serveWorkbook)
+	server.Handle("POST /api/agent/brief", s.serveBriefs())
 	server.Handle("GET /api/events", s.events.Serve)
 	s.mountSettings(server)
 }
