@@ -75,26 +75,22 @@ func (t *Transcript) read(ctx context.Context, listen func(event.Step)) (skipped
 
 // Recognize returns a transcript of the file at path, wherever it lies and whatever
 // it is called, or nil if no adapter finds a step in it. Each kind of log is tried,
-// and the one that finds most stands; between equals, the path decides.
+// and the one that finds most stands.
 func Recognize(ctx context.Context, adapters []Adapter, path string) (*Transcript, error) {
 	path, err := realPath(path)
 	if err != nil {
 		return nil, err
 	}
 	var lines, others []source
-	for i := range adapters {
-		for j := range adapters[i].Logs {
-			w := newWalk()
-			w.adapter = &adapters[i]
-			if w.file(path, &adapters[i].Logs[j]); len(w.sources) == 0 {
-				return nil, fmt.Errorf("%s is not a file", path)
-			}
-			if _, ok := w.sources[0].format.(Lines); ok {
-				lines = append(lines, w.sources[0])
-			} else {
-				others = append(others, w.sources[0])
-			}
+	for _, src := range candidates(adapters, path) {
+		if _, ok := src.format.(Lines); ok {
+			lines = append(lines, src)
+		} else {
+			others = append(others, src)
 		}
+	}
+	if len(lines)+len(others) == 0 {
+		return nil, fmt.Errorf("%s is not a file", path)
 	}
 	const head = 1 << 20 // nearly always enough of a file of lines
 	for _, trial := range []struct {
@@ -108,9 +104,30 @@ func Recognize(ctx context.Context, adapters []Adapter, path string) (*Transcrip
 	return nil, ctx.Err()
 }
 
-// bestReader returns the source that gives the most steps from the first limit bytes of their file.
+// candidates returns the file at path as every kind of log, the likeliest first. Forks
+// of a tool write its format, so those of the tool in whose folder it lies come first,
+// and then those that ask least of a path.
+func candidates(adapters []Adapter, path string) []source {
+	var atHome, away []source
+	for i := range adapters {
+		w := newWalk()
+		w.adapter = &adapters[i]
+		for j := range w.adapter.Logs {
+			clear(w.found)
+			w.file(path, &w.adapter.Logs[j])
+		}
+		if w.adapter.holds(path) {
+			atHome = append(atHome, w.sources...)
+		} else {
+			away = append(away, w.sources...)
+		}
+	}
+	slices.SortStableFunc(away, func(a, b source) int { return strings.Count(a.log.Pattern, "/") - strings.Count(b.log.Pattern, "/") })
+	return append(atHome, away...)
+}
+
+// bestReader returns the first source that gives the most steps from the first limit bytes of their file.
 func bestReader(ctx context.Context, sources []source, limit int64) (best source, ok bool) {
-	slices.SortStableFunc(sources, func(a, b source) int { return b.resemblance() - a.resemblance() })
 	most := 0
 	for _, src := range sources {
 		trial, steps := Transcript{source: src}, 0
@@ -121,16 +138,12 @@ func bestReader(ctx context.Context, sources []source, limit int64) (best source
 	return best, most > 0
 }
 
-// resemblance counts the names in a source's path that its kind of log has, or that
-// start like its tool's. Forks of a tool write the same format, and differ only there.
-func (s *source) resemblance() (n int) {
-	brand, _, _ := strings.Cut(s.tool, "-")
-	for name := range strings.SplitSeq(filepath.ToSlash(s.path), "/") {
-		if strings.HasPrefix(strings.TrimPrefix(name, "."), brand) || slices.Contains(strings.Split(s.log.Pattern, "/"), name) {
-			n++
-		}
-	}
-	return n
+// holds reports whether path is below one of the tool's usual folders, in any home.
+func (a *Adapter) holds(path string) bool {
+	const separator = string(filepath.Separator)
+	return slices.ContainsFunc(a.Roots(Env{Getenv: func(string) string { return "" }}), func(belowHome string) bool {
+		return strings.Contains(path, separator+belowHome+separator)
+	})
 }
 
 // A cursorSink keeps the cursor of one source, and none of its events.
