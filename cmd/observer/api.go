@@ -69,6 +69,8 @@ func (s *service) mount(server *web.Server) {
 	server.Handle("GET /api/export.xlsx", s.serveWorkbook)
 	server.Handle("POST /api/agent/brief", s.serveBriefs())
 	server.Handle("GET /api/events", s.events.Serve)
+	server.Handle("GET /api/session.html", s.serveSessionPage)
+	s.mountFeeds(server)
 	s.mountSettings(server)
 }
 
