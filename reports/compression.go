@@ -90,7 +90,7 @@ func compression(ctx context.Context, snapshot *queries.Snapshot, selection quer
 	if err != nil {
 		return nil, err
 	}
-	all := append(ofCalls, ofProxy...)
+	all := slices.Concat(ofCalls, ofProxy)
 	total := sumSavings(all)
 	return &Compression{
 		Period: newPeriod(selection, snapshot), Enabled: enabled, IsEstimate: true,

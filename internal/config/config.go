@@ -82,7 +82,7 @@ type Pricing struct {
 type Compression struct {
 	Shell        Shell        `toml:"shell" help:"The filtering of command output."`
 	Indexing     Indexing     `toml:"indexing" help:"The excerpts of tool output that search looks through."`
-	Conversation Conversation `toml:"conversation" effect:"none" help:"The compression of requests in the proxy."`
+	Conversation Conversation `toml:"conversation" help:"The shortening of large tool results in the proxy."`
 }
 
 // Shell configures the filtering of command output.
@@ -99,9 +99,9 @@ type Indexing struct {
 
 // Conversation configures the compression of requests in the proxy.
 type Conversation struct {
-	Enabled       bool     `toml:"enabled" default:"false" help:"Whether the proxy compresses requests."`
-	Mode          string   `toml:"mode" default:"token" oneof:"token cache" help:"What compression optimizes for."`
-	TargetRatio   float64  `toml:"target_ratio" default:"0.85" min:"0" max:"1" help:"The share of a request to keep."`
-	PreserveLastN int      `toml:"preserve_last_n" default:"5" min:"0" help:"How many recent messages stay whole."`
-	CompressTypes []string `toml:"compress_types" default:"json,logs,text" oneof:"json logs text code diff html" help:"The kinds of content to compress."`
+	Enabled       bool     `toml:"enabled" default:"false" help:"Whether to shorten tool results in new conversations."`
+	Mode          string   `toml:"mode" default:"token" oneof:"token cache" effect:"none" help:"Ignored, since no message is ever dropped."`
+	TargetRatio   float64  `toml:"target_ratio" default:"0.85" min:"0" max:"1" help:"A result is shortened only if at most this share of it is left."`
+	PreserveLastN int      `toml:"preserve_last_n" default:"5" min:"0" effect:"none" help:"Ignored, since shortening a result later would break the prompt cache."`
+	CompressTypes []string `toml:"compress_types" default:"json,logs,text" oneof:"json logs text code diff html" help:"The kinds of result to shorten; code, diff and html are ignored."`
 }
