@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import type { ApiError, Result } from "../lib/api";
 import { useCatalog } from "../lib/catalog";
 import { refresh } from "../lib/live";
-import { link, useRoute } from "../lib/route";
+import { link, unfiltered, useRoute } from "../lib/route";
 
 export function Empty({ title, children }: { title: string; children?: ComponentChildren }) {
   return (
@@ -27,7 +27,7 @@ export function NothingSelected({ what = "usage" }: { what?: string }) {
   return (
     <Empty title={`No ${what} in this selection`}>
       The history runs from {period.history_from} to {period.history_to}.{" "}
-      <a href={link(tab, { since: period.history_from, tool: "", project: "", model: "" })}>Show all of it</a>
+      <a href={link(tab, { since: period.history_from, ...unfiltered })}>Show all of it</a>
     </Empty>
   );
 }

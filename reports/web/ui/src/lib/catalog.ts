@@ -1,20 +1,24 @@
 import { createContext } from "preact";
 import { useContext, useMemo } from "preact/hooks";
 import { type ApiError, useApi } from "./api";
-import type { Cost, Dimension, Period } from "./reports";
+import { byDimension, type Cost, type Dimension, dimensions, owners, type Period } from "./reports";
 
-/** Every tool, project and model in the history, dearest first, whatever the filter bar says. */
+/** Every tool, project, model and owner in the history, dearest first, whatever the filter bar says. */
 export interface Catalog extends Record<Dimension, string[]> {
   period?: Period;
   isLoading?: boolean;
   error?: ApiError;
 }
 
-const dimensions = ["tool", "project", "model"] as const;
-
-export const CatalogContext = createContext<Catalog>({ tool: [], project: [], model: [] });
+export const CatalogContext = createContext<Catalog>(byDimension(() => []));
 
 export const useCatalog = () => useContext(CatalogContext);
+
+/** The kinds of owner that the history has several of. One machine with one account has none. */
+export function useOwners(): Dimension[] {
+  const catalog = useCatalog();
+  return owners.filter((owner) => catalog[owner].length > 1);
+}
 
 /** Mid-tones, which read on both themes. */
 export const palette = [
@@ -35,11 +39,7 @@ export const palette = [
 export const neutral = "#8b909c";
 
 /** Colours go out in the catalog's order, and are never taken back while the page is open. */
-const colours = {
-  tool: new Map<string, string>(),
-  project: new Map<string, string>(),
-  model: new Map<string, string>(),
-};
+const colours = byDimension(() => new Map<string, string>());
 
 export const colourOf = (dimension: Dimension, key: string) => colours[dimension].get(key) ?? neutral;
 
@@ -47,9 +47,7 @@ export function useCatalogSource(): Catalog {
   const { data, error } = useApi<Cost>("cost", { group_by: dimensions.join(), since: "1970-01-01" });
   return useMemo(() => {
     const catalog: Catalog = {
-      tool: [],
-      project: [],
-      model: [],
+      ...byDimension(() => []),
       period: data?.period,
       error,
       isLoading: !data && !error,

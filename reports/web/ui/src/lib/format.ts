@@ -50,3 +50,5 @@ export const moment = dated({ hour: "2-digit", minute: "2-digit", hourCycle: "h2
 
 /** The last part of a path, by which people know a project. */
 export const baseName = (path: string) => path.split(/[/\\]/).findLast(Boolean) ?? "(none)";
+
+export const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -42,7 +42,16 @@ export interface Cost {
   total: Usage;
 }
 
-export type Dimension = "model" | "project" | "tool";
+/** What says whose work it is. */
+export const owners = ["team", "user", "machine", "account"] as const;
+
+export const dimensions = ["tool", "project", "model", ...owners] as const;
+
+export type Dimension = (typeof dimensions)[number];
+
+/** Makes a record with a value for each dimension. */
+export const byDimension = <T>(value: () => T) =>
+  Object.fromEntries(dimensions.map((dimension) => [dimension, value()])) as Record<Dimension, T>;
 
 export const totalTokens = (usage: Usage) =>
   usage.input_tokens +

@@ -1,6 +1,7 @@
 // All that decides what a page shows is in the address: #/cost?days=7&cause=output.
 // So plain links, back and reload need no code.
 
+import { byDimension, dimensions } from "./reports";
 import { Signal, useSignal } from "./signal";
 
 /** Query parameters. One that is undefined or empty is left out. */
@@ -11,7 +12,10 @@ export interface Route {
   params: Record<string, string | undefined>;
 }
 
-const filterNames = ["days", "since", "until", "tool", "project", "model"];
+const filterNames = ["days", "since", "until", ...dimensions];
+
+/** The changes that clear every filter but the period. */
+export const unfiltered = byDimension(() => "");
 
 function read(): Route {
   const [, tab, query] = location.hash.match(/^#\/([^?]*)\??(.*)/) ?? [];

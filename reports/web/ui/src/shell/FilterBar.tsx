@@ -1,22 +1,24 @@
 import { Icon } from "../components/Icon";
-import { useCatalog } from "../lib/catalog";
-import { baseName, counted } from "../lib/format";
-import type { Dimension } from "../lib/reports";
-import { go, linkHere, type Params, queryString, selection, useRoute } from "../lib/route";
+import { useCatalog, useOwners } from "../lib/catalog";
+import { baseName, capitalized, counted } from "../lib/format";
+import { type Dimension, dimensions, owners } from "../lib/reports";
+import { go, linkHere, type Params, queryString, selection, unfiltered, useRoute } from "../lib/route";
 
 const change = (params: Params) => go(linkHere(params));
 
 export function FilterBar() {
   const { params } = useRoute();
+  const several = useOwners();
+  const shown = dimensions.filter(
+    (dimension) => params[dimension] || several.includes(dimension) || !owners.some((owner) => owner === dimension),
+  );
   return (
     <section class="filters" aria-label="Filters">
       <PeriodFilter />
-      <NameFilter dimension="tool" label="Tool" />
-      <NameFilter dimension="project" label="Project" />
-      <NameFilter dimension="model" label="Model" />
-      {(params.tool || params.project || params.model) && (
-        <a href={linkHere({ tool: "", project: "", model: "" })}>Clear</a>
-      )}
+      {shown.map((dimension) => (
+        <NameFilter key={dimension} dimension={dimension} />
+      ))}
+      {shown.some((dimension) => params[dimension]) && <a href={linkHere(unfiltered)}>Clear</a>}
       <a class="button" href={`/api/export.xlsx${queryString(selection())}`} download>
         <Icon path="M8 2.5v8M5 7.5l3 3 3-3M3 13.5h10" />
         Export XLSX
@@ -66,7 +68,7 @@ function PeriodFilter() {
   );
 }
 
-function NameFilter({ dimension, label }: { dimension: Dimension; label: string }) {
+function NameFilter({ dimension }: { dimension: Dimension }) {
   const chosen = useRoute().params[dimension] ?? "";
   const keys = [...new Set([...useCatalog()[dimension], chosen])].filter(Boolean);
   const namesakes = Map.groupBy(keys, baseName);
@@ -75,7 +77,7 @@ function NameFilter({ dimension, label }: { dimension: Dimension; label: string 
 
   return (
     <select
-      aria-label={label}
+      aria-label={capitalized(dimension)}
       class={chosen && "set"}
       value={chosen}
       onChange={(event) => change({ [dimension]: event.currentTarget.value })}

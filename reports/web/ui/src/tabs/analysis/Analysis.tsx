@@ -4,16 +4,16 @@ import { Load, NothingSelected } from "../../components/States";
 import { Toggle, useChoice } from "../../components/Toggle";
 import { CostTrend } from "../../components/Trend";
 import { useReport } from "../../lib/api";
+import { useOwners } from "../../lib/catalog";
 import { Headlines } from "./Headlines";
 import { Movers } from "./Movers";
 import { Routing } from "./Routing";
 import type { AnalysisReport } from "./reports";
 import { TopSessions } from "./TopSessions";
 
-const dimensions = ["model", "project", "tool"] as const;
-
 export function Analysis() {
   const analysis = useReport<AnalysisReport>("analysis");
+  const dimensions = ["model", "project", "tool", ...useOwners()] as const;
   const by = useChoice("by", dimensions);
   if (analysis.data?.total.turns === 0 && !analysis.data.previous.turns) return <NothingSelected />;
 

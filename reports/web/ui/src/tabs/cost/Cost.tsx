@@ -10,6 +10,7 @@ import { useReport } from "../../lib/api";
 import { count } from "../../lib/format";
 import { type Cost as CostReport, type CostRow, totalTokens } from "../../lib/reports";
 import { link } from "../../lib/route";
+import { Owners } from "./Owners";
 import { Why } from "./Why";
 
 const bucket = (
@@ -95,6 +96,7 @@ export function Cost() {
           )}
         </Load>
       </Card>
+      <Owners />
       <Why />
     </>
   );

@@ -1,5 +1,7 @@
 // What /api/settings answers. Package config defines each field.
 
+import { capitalized } from "../../lib/format";
+
 export type Key = string[];
 export type Value = boolean | number | string | string[];
 
@@ -57,7 +59,7 @@ export function title(key: Key): string {
   const name = key.findLast((part) => part !== anyName) ?? "";
   const words = name.split("_").map((word) => spellings[word] ?? word);
   const text = words.join(" ").trim();
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  return capitalized(text);
 }
 
 /** A value as a text box holds it. */
