@@ -45,7 +45,7 @@ type graphRow struct {
 	GraphAgent
 	Session    string    `json:"session_id"`
 	IsCall     bool      `json:"is_call"`
-	IsClaimed  bool      `json:"is_claimed"` // whether a log names the agent that the call spawned
+	IsClaimed  bool      `json:"is_claimed"` // whether the call is known to have spawned an agent that has a log
 	LastEvent  string    `json:"last_event"`
 	OpenCallAt time.Time `json:"open_call_at"`
 	MessageAt  time.Time `json:"message_at"`
@@ -155,16 +155,23 @@ func (r *graphRow) stateAt(now time.Time) string {
 	}
 }
 
-// SetAgentStates gives the agents of d their states at now.
+// SetAgentStates makes the agents of d those of its graph at now, each with its state.
 func (s Source) SetAgentStates(ctx context.Context, d *SessionDetail, now time.Time) error {
-	return s.db.Read(ctx, queries.Selection{Zone: time.UTC}, func(snapshot *queries.Snapshot) error {
+	return s.db.Read(ctx, queries.Selection{Zone: d.Session.StartedAt.Location()}, func(snapshot *queries.Snapshot) error {
 		graphs, err := agentGraphs(ctx, snapshot, []string{d.Session.ID}, now)
-		states := make(map[string]string)
-		for _, agent := range graphs[d.Session.ID] {
-			states[agent.AgentID] = agent.State
+		logged := make(map[string]SessionAgent)
+		for _, agent := range d.Agents {
+			logged[agent.AgentID] = agent
 		}
-		for i := range d.Agents {
-			d.Agents[i].State = states[d.Agents[i].AgentID]
+		d.Agents = nil
+		for _, node := range graphs[d.Session.ID] {
+			agent, hasLog := logged[node.AgentID]
+			if !hasLog {
+				agent.Models = []string{}
+			}
+			node.Description = cmp.Or(node.Description, agent.Description)
+			agent.AgentIdentity, agent.State = node.AgentIdentity, node.State
+			d.Agents = append(d.Agents, agent)
 		}
 		return err
 	})

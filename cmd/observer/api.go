@@ -37,6 +37,7 @@ func routes() []route {
 		{path: "event", command: newEventCommand, argument: "id", live: true},
 		{path: "insights", command: newInsightsCommand, argument: "id"},
 		{path: "learn", command: newLearnCommand},
+		{path: "live", command: newLiveCommand},
 		{path: "movers", command: newMoversCommand},
 		{path: "patterns", command: newPatternsCommand},
 		{path: "prices", command: newPricesCommand, argument: "model", failure: http.StatusNotFound},
@@ -46,6 +47,7 @@ func routes() []route {
 		{path: "session", command: newSessionCommand, argument: "id"},
 		{path: "sessions", command: newSessionsCommand},
 		{path: "status", command: newStatusCommand},
+		{path: "trace", command: newTraceCommand, argument: "id"},
 		{path: "why", command: newWhyCommand},
 		{path: "why/turns", command: newWhyCommand, with: "turns"},
 	}
@@ -58,7 +60,7 @@ var parameters = []string{
 	"team", "user", "machine", "account",
 	"group_by", "by", "sort", "limit", "offset", "cause", "item", "tree", "in",
 	"kind", "status", "failed", "target", "text", "id", "call", "excerpts", "min_failures", "warn_at", "source",
-	"show", "agent", "at", "weekday", "hour", "finding", "within",
+	"show", "agent", "at", "weekday", "hour", "finding", "state", "after", "rebuilds", "within",
 }
 
 // mount adds every route of the API to server.

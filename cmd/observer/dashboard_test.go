@@ -170,6 +170,7 @@ func TestEveryRouteAnswersAsItsCommandDoes(t *testing.T) {
 		"prices":    {"model=claude-sonnet-4-5", "prices claude-sonnet-4-5"},
 		"search":    {"query=test", "search test"},
 		"session":   {"id=" + session, "session " + session},
+		"trace":     {"id=" + session + "&text=test", "trace " + session + " --text test"},
 		"why/turns": {"by=file&limit=3", "why --turns --by file --limit 3"},
 	}
 	for _, route := range routes() {

@@ -45,7 +45,7 @@ select
     session_id, true as is_call, agent_id as parent_agent_id, call_id as spawn_call_id,
     detail as agent_type, left(target, 200) as description, occurred_at as started_at,
     status::varchar as spawn_status, occurred_at + to_milliseconds(coalesce(duration_ms, 0)) as returned_at,
-    call_id in (select call_id from agent_rows where call_id is not null) as is_claimed
+    call_id in (select call_id from agent_rows semi join logs using (agent_id) where call_id is not null) as is_claimed
 from calls join scopes on scopes.id = scope_id
 where counts and kind = 'spawn' and list_contains($ids, session_id)
 order by started_at, agent_id, spawn_call_id

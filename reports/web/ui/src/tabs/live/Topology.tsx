@@ -1,0 +1,167 @@
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { hint } from "../../components/Hint";
+import { amountText, qualifications } from "../../components/Money";
+import { Toggle, useChoice } from "../../components/Toggle";
+import { count, counted, duration } from "../../lib/format";
+import { useRoute } from "../../lib/route";
+import { agentLink, useChosenAgent } from "./address";
+import { edgePath, type Grid, layOut, type Place } from "./layout";
+import { gist, StateMark, states, TeamBadge, useSize } from "./parts";
+import type { AgentState } from "./reducer";
+import type { ViewProps } from "./Session";
+import { type Agent, agentName, edgeKind, type State } from "./trace";
+
+const grids = {
+  detailed: { width: 224, height: 74, stepX: 264, stepY: 90 },
+  compact: { width: 150, height: 28, stepX: 174, stepY: 40 },
+};
+
+/** With more agents than this, nodes are compact at first. */
+const maxDetailed = 24;
+const margin = 20;
+
+export function Topology({ trace, moment }: ViewProps) {
+  const frame = useRef<HTMLDivElement>(null);
+  const sizes =
+    trace.agents.length > maxDetailed ? (["compact", "detailed"] as const) : (["detailed", "compact"] as const);
+  const size = useChoice("nodes", sizes);
+  const grid = grids[size];
+  const fitting = Math.floor((useSize(frame).width - 2 * margin - grid.width) / grid.stepX) + 1;
+
+  // Every agent has its place from the start, so that none moves under the scrubber.
+  const { places, rows, columns } = useMemo(() => layOut(trace.agents, fitting), [trace.agents, fitting]);
+  const width = (columns - 1) * grid.stepX + grid.width;
+  const height = (rows - 1) * grid.stepY + grid.height;
+
+  const spawned = places.filter(({ agent }) => moment.agents.has(agent.agent_id));
+  const edges = Map.groupBy(spawned.slice(1), ({ agent }) => edgeKind(agent));
+
+  // Under the scrubber, the newest agents stay in view.
+  const newest =
+    spawned.findLast(({ agent, parent }) => parent && moment.agents.get(agent.agent_id)?.state === "running") ??
+    spawned.at(-1);
+  useLayoutEffect(() => {
+    if (moment.at === Infinity || !newest || !frame.current) return;
+    frame.current.scrollTop = 2 * margin + newest.row * grid.stepY + grid.height - frame.current.clientHeight;
+  }, [spawned.length, rows]);
+
+  return (
+    <section class={`card topology ${size}`} aria-label="Topology">
+      <div ref={frame} class="topology-frame">
+        <div class="topology-graph" style={{ width: `${width}px`, height: `${height}px`, margin: `${margin}px` }}>
+          <svg width={width} height={height} aria-hidden="true">
+            {(["team", "nested", "root"] as const).map((kind) => (
+              <path
+                key={kind}
+                class={`edge ${kind}`}
+                d={edges
+                  .get(kind)
+                  ?.map((end) => edgePath(end, grid))
+                  .join("")}
+              />
+            ))}
+          </svg>
+          <ul aria-label="Agents">
+            {spawned.map((place) => {
+              const now = moment.agents.get(place.agent.agent_id);
+              return (
+                now && (
+                  <Node
+                    key={place.agent.agent_id}
+                    place={place}
+                    grid={grid}
+                    now={now}
+                    project={trace.session.project}
+                  />
+                )
+              );
+            })}
+          </ul>
+        </div>
+      </div>
+      <footer>
+        <Legend />
+        <Toggle param="nodes" choices={sizes} />
+      </footer>
+    </section>
+  );
+}
+
+function Node({ place, grid, now, project }: { place: Place; grid: Grid; now: AgentState; project: string }) {
+  const route = useRoute();
+  const isChosen = useChosenAgent() === place.agent.agent_id;
+  const { agent, state, task, turns, calls, failures, startedAt, lastAt, openCall } = now;
+  const doing = state === "running" ? openCall : undefined;
+
+  // Most nodes stay as they were from one moment to the next.
+  return useMemo(
+    () => (
+      <li
+        style={{
+          left: `${place.column * grid.stepX}px`,
+          top: `${place.row * grid.stepY}px`,
+          width: `${grid.width}px`,
+          height: `${grid.height}px`,
+        }}
+      >
+        <a
+          class={`node ${state}`}
+          href={agentLink(agent.agent_id)}
+          aria-current={isChosen}
+          title={task}
+          aria-description={place.parent && lineage(place.parent.agent)}
+        >
+          <div>
+            <StateMark state={state} />
+            <b>{agentName(agent)}</b>
+            {agent.is_team && <TeamBadge />}
+            <span class="node-cost" title={qualifications(now).join(" ")}>
+              {turns ? amountText(now) : ""}
+            </span>
+          </div>
+          <p>{task || "\u00a0"}</p>
+          {doing ? (
+            <p class="node-doing">
+              {doing.name} {gist(doing, project)}
+            </p>
+          ) : (
+            <p class="node-facts">
+              {agent.last_at ? `${duration(lastAt - startedAt)} · ${counted(calls, "call")}` : "no log"}
+              {failures > 0 && <span class="bad"> · {count(failures)} failed</span>}
+            </p>
+          )}
+        </a>
+      </li>
+    ),
+    [place, grid, route, state, task, turns, calls, failures, lastAt, doing, now.cost_usd],
+  );
+}
+
+const lineage = (parent: Agent) => `Spawned by ${[agentName(parent), parent.description].filter(Boolean).join(": ")}`;
+
+const edgeKinds = {
+  root: "Spawned by the main thread.",
+  nested: "Spawned by a subagent.",
+  team: "An agent whose type begins with team- or worker-.",
+};
+
+const Legend = () =>
+  useMemo(
+    () => (
+      <div class="legend">
+        {Object.entries(states).map(([state, meaning]) => (
+          <span key={state} {...hint(meaning)}>
+            <StateMark state={state as State} /> {state}
+          </span>
+        ))}
+        {Object.entries(edgeKinds).map(([kind, meaning]) => (
+          <span key={kind} {...hint(meaning)}>
+            <i class={`edge ${kind}`} /> {kind}
+          </span>
+        ))}
+        <span {...hint("A cost with no mark is measured.")}>~ estimated</span>
+        <span {...hint("It leaves out unpriced or unrecorded turns.")}>+ incomplete</span>
+      </div>
+    ),
+    [],
+  );

@@ -1,0 +1,43 @@
+// Small things that several of a session's views show.
+
+import type { RefObject } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { within } from "../actions/calls";
+import type { State, TraceEvent } from "./trace";
+
+export const states: Record<State, string> = {
+  running: "It has logged something in the last 5 minutes, or in the last 30 with a call still open.",
+  done: "It has given its answer.",
+  failed: "The call that spawned it failed, or its log ends with an API error.",
+  stopped: "It fell silent in the middle of its work.",
+};
+
+/** States differ in shape as well as in colour. */
+export const StateMark = ({ state }: { state: State }) => (
+  <i class={`state-mark ${state}`} role="img" aria-label={state} />
+);
+
+export const TeamBadge = () => <span class="badge team">team</span>;
+
+/** An event's text on one line, with a path relative to the project. */
+export const gist = ({ text = "" }: TraceEvent, project: string) => within(project, text).replace(/\s+/g, " ");
+
+const clockFormat = new Intl.DateTimeFormat("en-US", { timeStyle: "medium", hourCycle: "h23" });
+
+/** 14:05:09, in the browser's time zone */
+export const clock = (time: number) => clockFormat.format(time);
+
+/** The inner size of an element, kept up to date. */
+export function useSize(element: RefObject<HTMLElement | null>) {
+  const [size, setSize] = useState({ width: 0, height: 0 });
+  useLayoutEffect(() => {
+    const target = element.current;
+    if (!target) return;
+    const measure = () => setSize({ width: target.clientWidth, height: target.clientHeight });
+    const observer = new ResizeObserver(measure);
+    observer.observe(target);
+    measure();
+    return () => observer.disconnect();
+  }, []);
+  return size;
+}

@@ -1,0 +1,166 @@
+// The one reducer, from which every view of a session is drawn. docs/agents.md gives its rules.
+
+import type { Amount } from "../../lib/reports";
+import { type Agent, endOf, type State, type TraceEvent, type Update } from "./trace";
+
+const maxSilenceMs = 5 * 60_000;
+const maxSilenceInCallMs = 30 * 60_000;
+
+export interface Tally extends Required<Omit<Amount, "unpriced_tokens" | "caveats" | "is_floor">> {
+  turns: number;
+  calls: number;
+  failures: number;
+}
+
+export interface AgentState extends Tally {
+  agent: Agent;
+  state: State;
+  startedAt: number;
+  lastAt: number;
+  messageAt: number;
+  /** Its description, or else the start of its first prompt. */
+  task?: string;
+  /** Its latest message, call or API error. */
+  latest?: TraceEvent;
+  /** Its latest call with no result, unless a message has followed. */
+  openCall?: TraceEvent;
+}
+
+export interface Moment {
+  /** Infinity for the present. */
+  at: number;
+  /** The agents that have been spawned, by id, depth first. */
+  agents: Map<string, AgentState>;
+  /** Side calls count here, and in no agent. */
+  total: Tally;
+  isLive: boolean;
+}
+
+/** How a call stood at a moment. */
+export const statusAt = (call: TraceEvent, at: number) => (endOf(call) <= at ? call.status : undefined);
+
+/** Whether a call that has begun is still at work. One with no logged result is, until its agent moves on or stops. */
+export function isRunning(call: TraceEvent, { at, agents }: Moment): boolean {
+  if (call.status) return endOf(call) > at;
+  const agent = agents.get(call.agent_id ?? "");
+  return agent?.state === "running" && call.at_ms >= agent.messageAt;
+}
+
+/** An agent's events, with what they all come to, which any moment after its end reuses. */
+interface Thread {
+  events: TraceEvent[];
+  whole: AgentState;
+}
+
+/** A trace, arranged so that a moment takes work only for the agents that were busy then. */
+export interface History {
+  threads: Map<string, Thread>;
+  sideCalls: TraceEvent[];
+}
+
+export function arrange({ agents, events }: Pick<Update, "agents" | "events">): History {
+  const lists = new Map(agents.map(({ agent_id }) => [agent_id, [] as TraceEvent[]]));
+  const sideCalls: TraceEvent[] = [];
+  for (const event of events) (event.kind === "side_calls" ? sideCalls : lists.get(event.agent_id ?? ""))?.push(event);
+
+  const threads = new Map<string, Thread>();
+  for (const agent of agents) {
+    const own = lists.get(agent.agent_id) ?? [];
+    const startedAt = agent.started_at ? Date.parse(agent.started_at) : (events[0]?.at_ms ?? 0);
+    threads.set(agent.agent_id, { events: own, whole: fold(agent, startedAt, own, Infinity) });
+  }
+  return { threads, sideCalls };
+}
+
+/** Returns a session as it was at a moment, or as it is at now if that is Infinity. */
+export function reduce({ threads, sideCalls }: History, at: number, now: number): Moment {
+  const moment: Moment = { at, agents: new Map(), total: noTally(), isLive: false };
+  for (const event of sideCalls) if (event.at_ms <= at) count(moment.total, event, at);
+  for (const [id, { events, whole }] of threads) {
+    if (whole.startedAt > at && id) continue;
+    const agent = whole.lastAt <= at ? { ...whole } : fold(whole.agent, whole.startedAt, events, at);
+    moment.agents.set(id, agent);
+    add(moment.total, agent);
+  }
+
+  const clock = at === Infinity ? now : at;
+  const hasRunning = new Set<string>();
+  for (const [id, agent] of [...moment.agents].reverse()) {
+    agent.state = stateOf(agent, at, clock);
+    if (agent.state === "stopped" && hasRunning.has(id)) agent.state = "running";
+    if (agent.state === "running") hasRunning.add(agent.agent.parent_agent_id);
+    moment.isLive ||= agent.state === "running" || clock - agent.lastAt <= maxSilenceMs;
+  }
+  return moment;
+}
+
+function fold(agent: Agent, startedAt: number, events: readonly TraceEvent[], at: number): AgentState {
+  const times = { startedAt, lastAt: startedAt, messageAt: startedAt };
+  const state: AgentState = { ...noTally(), ...times, agent, state: "running", task: agent.description };
+  for (const event of events) {
+    if (event.at_ms > at) break;
+    if (event.kind !== "compaction") take(state, event, at);
+  }
+  return state;
+}
+
+function add(total: Tally, part: Tally) {
+  for (const field of ["turns", "calls", "failures", "estimated_cost_usd", "unrecorded_turns"] as const) {
+    total[field] += part[field];
+  }
+  if (part.cost_usd !== null) total.cost_usd = (total.cost_usd ?? 0) + part.cost_usd;
+  if (part.unpriced_models.length)
+    total.unpriced_models = [...new Set([...total.unpriced_models, ...part.unpriced_models])];
+}
+
+const noTally = (): Tally => ({
+  turns: 0,
+  calls: 0,
+  failures: 0,
+  cost_usd: null,
+  estimated_cost_usd: 0,
+  unrecorded_turns: 0,
+  unpriced_models: [],
+});
+
+function count(tally: Tally, event: TraceEvent, at: number) {
+  const { kind, status, name = "", cost_usd = 0 } = event;
+  if (kind === "call") {
+    tally.calls++;
+    if (statusAt(event, at) === "failed") tally.failures++;
+  }
+  if (kind === "turn") tally.turns++;
+  else if (kind !== "side_calls") return;
+
+  if (status === "unrecorded") tally.unrecorded_turns++;
+  else if (status !== "unpriced") tally.cost_usd = (tally.cost_usd ?? 0) + cost_usd;
+  else if (!tally.unpriced_models.includes(name)) tally.unpriced_models.push(name);
+  if (status === "estimated") tally.estimated_cost_usd += cost_usd;
+}
+
+function take(agent: AgentState, event: TraceEvent, at: number) {
+  count(agent, event, at);
+  const end = endOf(event);
+  agent.lastAt = Math.max(agent.lastAt, end <= at ? end : event.at_ms);
+  if (event.kind === "turn") return;
+  agent.latest = event;
+  if (event.kind === "prompt") agent.task ||= event.text;
+  if (event.kind === "prompt" || event.kind === "reply") {
+    agent.messageAt = event.at_ms;
+    agent.openCall = undefined;
+  }
+  if (event.kind === "call" && !statusAt(event, at)) agent.openCall = event;
+}
+
+function stateOf({ agent, latest, lastAt, openCall }: AgentState, at: number, clock: number): State {
+  const returnedAt = agent.returned_at ? Date.parse(agent.returned_at) : undefined;
+  const isAwaited = returnedAt === undefined ? agent.is_awaited : returnedAt > at;
+  const hasReturned = returnedAt !== undefined && !isAwaited && returnedAt >= lastAt;
+  const endsOnResult = latest?.kind === "call" && statusAt(latest, at);
+  const silence = clock - lastAt;
+
+  if ((hasReturned && agent.spawn_status === "failed") || latest?.kind === "api_error") return "failed";
+  if (hasReturned && (endsOnResult || !agent.last_at)) return "done";
+  if (latest?.kind === "reply" && (!isAwaited || silence > maxSilenceMs)) return "done";
+  return silence <= (openCall ? maxSilenceInCallMs : maxSilenceMs) ? "running" : "stopped";
+}

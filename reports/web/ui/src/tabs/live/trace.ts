@@ -1,0 +1,98 @@
+// A session's agents and events, as reports/trace.go and reports/agentgraph.go define them.
+
+export type State = "running" | "done" | "failed" | "stopped";
+
+export interface Agent {
+  /** Empty for the main thread. */
+  agent_id: string;
+  parent_agent_id: string;
+  depth: number;
+  spawn_call_id?: string;
+  agent_type?: string;
+  description?: string;
+  state: State;
+  is_team?: boolean;
+  started_at?: string;
+  /** Absent if it has no log. */
+  last_at?: string;
+  spawn_status?: "ok" | "failed";
+  returned_at?: string;
+  is_awaited?: boolean;
+}
+
+/** In the order that events of one line are taken in. */
+const kinds = ["prompt", "turn", "reply", "call", "compaction", "api_error", "side_calls"] as const;
+
+export interface TraceEvent {
+  id: number;
+  kind: (typeof kinds)[number];
+  at_ms: number;
+  position: number;
+  agent_id?: string;
+  name?: string;
+  action?: string;
+  status?: "ok" | "failed" | "estimated" | "unpriced" | "unrecorded";
+  duration_ms?: number;
+  text?: string;
+  context_tokens?: number;
+  output_tokens?: number;
+  cost_usd?: number;
+  stamp: number;
+}
+
+export interface Update {
+  /** Depth first, from the main thread. */
+  agents: Agent[];
+  events: TraceEvent[];
+  cursor: number;
+  checksum: number;
+}
+
+export interface Trace extends Update {
+  session: { session_id: string; short_id: string; title: string; tool: string; project: string; branch?: string };
+}
+
+export const eventKey = ({ kind, id }: TraceEvent) => `${kind}:${id}`;
+
+export const endOf = (event: TraceEvent) => event.at_ms + (event.duration_ms ?? 0);
+
+export const agentName = (agent: Agent) => (agent.depth ? agent.agent_type || "subagent" : "main");
+
+/** The kind of edge that leads to a subagent. */
+export const edgeKind = (agent: Agent) => (agent.is_team ? "team" : agent.depth > 1 ? "nested" : "root");
+
+export const inOrder = (events: TraceEvent[]) =>
+  events.toSorted(
+    (a, b) =>
+      a.at_ms - b.at_ms || a.position - b.position || kinds.indexOf(a.kind) - kinds.indexOf(b.kind) || a.id - b.id,
+  );
+
+/**
+ * Returns trace with an update applied, or undefined if it has to be read again.
+ * What the update leaves as it was keeps its identity.
+ */
+export function updated(trace: Trace, update: Update): Trace | undefined {
+  let { agents, events } = trace;
+  if (JSON.stringify(update.agents) !== JSON.stringify(agents)) agents = update.agents;
+  if (update.events.length) {
+    const ids = new Set(update.events.map(({ id }) => id));
+    const keys = new Set(update.events.map(eventKey));
+    events = inOrder(events.filter((old) => !(ids.has(old.id) && keys.has(eventKey(old)))).concat(update.events));
+  }
+  if (events.reduce((sum, { stamp }) => sum + stamp, 0) !== update.checksum) return undefined;
+  return agents === trace.agents && events === trace.events ? trace : { ...trace, ...update, agents, events };
+}
+
+/** How many of items, which are in order, come up to limit. */
+export function countUpTo<T>(items: readonly T[], limit: number, measure: (item: T) => number): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (measure(items[middle] as T) <= limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** How many of events have begun by a moment. */
+export const begunBy = (events: readonly TraceEvent[], at: number) => countUpTo(events, at, (event) => event.at_ms);
