@@ -49,12 +49,21 @@ type FailedCall struct {
 func (s Source) Traffic(ctx context.Context, selection queries.Selection, limit int) (*Traffic, error) {
 	t := new(Traffic)
 	return t, s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
-		rows, err := queries.All[TrafficRow](ctx, snapshot, "traffic", nil)
+		args := queries.Args{"limit": limit, "models": nil}
+		rows, err := queries.All[TrafficRow](ctx, snapshot, "traffic", args)
+		if err == nil && selection.Model != "" { // the snapshot knows only the models that were billed
+			var models []string
+			for _, row := range rows {
+				models = append(models, row.Model)
+			}
+			args["models"] = append(s.db.Prices.Matching(selection.Model, models), "")
+			rows, err = queries.All[TrafficRow](ctx, snapshot, "traffic", args)
+		}
 		if err != nil {
 			return err
 		}
 		t.Period, t.Total, t.Rows = newPeriod(selection, snapshot), rows[0], rows[1:]
-		t.Failures, err = queries.All[FailedCall](ctx, snapshot, "traffic_failures", queries.Args{"limit": limit})
+		t.Failures, err = queries.All[FailedCall](ctx, snapshot, "traffic_failures", args)
 		return err
 	})
 }

@@ -41,6 +41,7 @@ func routes() []route {
 		{path: "movers", command: newMoversCommand},
 		{path: "patterns", command: newPatternsCommand},
 		{path: "prices", command: newPricesCommand, argument: "model", failure: http.StatusNotFound},
+		{path: "proxy", command: newProxyCallsCommand},
 		{path: "routing", command: newRoutingCommand},
 		{path: "score", command: newScoreCommand},
 		{path: "search", command: newSearchCommand, argument: "query"},

@@ -69,6 +69,9 @@ func runDashboard(ctx context.Context, a *app, opts *dashboardOptions) error {
 	}
 	group.Go(s.announceChanges)
 	group.Go(s.watch)
+	if opts.watch {
+		group.Go(s.runProxy)
+	}
 	group.Go(func() error { return keepFollowing(s.ctx, s.app) })
 	return group.Wait()
 }

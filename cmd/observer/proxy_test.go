@@ -314,6 +314,9 @@ func TestProxyPassesOnFailuresAndRecordsThem(t *testing.T) {
 	if !strings.Contains(report, "Total 8 3 2 ") || !strings.Contains(report, "asked-for 529 overloaded_error refused") {
 		t.Errorf("proxy calls: %s", report)
 	}
+	if got := p.run("proxy", "calls", "--model", "asked", "--format", "csv"); !strings.Contains(got, "other,asked-for,4,2,0,") || strings.Contains(got, "sonnet") {
+		t.Errorf("proxy calls --model: %s", got)
+	}
 	p.expectNothingPrivate()
 }
 
