@@ -12,6 +12,9 @@ import (
 // session that was resumed the next day would otherwise be two thin lines.
 const maxPause = time.Minute
 
+// minLaneSize keeps an agent of one turn in sight.
+const minLaneSize = 0.5
+
 // A pageTimeline has its positions and sizes in percent of a lane.
 type pageTimeline struct {
 	Lanes       map[string]*pageLane // by agent
@@ -140,7 +143,7 @@ func (t *pageTimeline) addToLane(step SessionStep, axis timeAxis) {
 		from, to := axis.x(call.OccurredAt), axis.x(call.endedAt())
 		lane.Calls, end = append(lane.Calls, pageBar{from, percentOf(to-from, 100), call.failed()}), max(end, to)
 	}
-	lane.Size = max(lane.Size, percentOf(end-lane.X, 100))
+	lane.Size = max(lane.Size, percentOf(end-lane.X, 100), minLaneSize)
 }
 
 // percentOf is rounded to what a screen can show, and is 0 of a whole of 0.

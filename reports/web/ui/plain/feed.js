@@ -38,12 +38,16 @@ const firstLine = (text) => text.trimStart().split("\n", 1)[0].slice(0, 200);
 /** All of a text, behind a summary. */
 const folded = (summary, text) => element("details", "", element("summary", "", ...summary), element("pre", "", text));
 
-function output(text) {
-  if (!text?.trim()) return undefined;
-  const lines = text.trimEnd().split("\n").length;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour codes start with one
+const colourCodes = /\x1b\[[\d;]*m/g;
+
+/** What a machine wrote, under a line about it. */
+function output(about, raw = "") {
+  const text = raw.replace(colourCodes, "").trimEnd();
+  const lines = text.split("\n").length;
   return lines > maxOpenLines || text.length > maxOpenCharacters
-    ? folded([element("span", "", plural(lines, "line")), element("code", "", firstLine(text))], text)
-    : element("pre", "", text);
+    ? [folded([...about, element("span", "", plural(lines, "line")), element("code", "", firstLine(text))], text)]
+    : [element("div", "line", ...about), text && element("pre", "", text)];
 }
 
 const prose = (event) => [element("p", "", event.text)];
@@ -54,15 +58,16 @@ function call(event) {
 }
 
 function result(event) {
-  const outcome = event.exit_code ? `exit ${event.exit_code}` : event.status;
-  const line = element("div", "line", element("span", `outcome ${event.status}`, outcome));
-  if (event.duration_ms) line.append(element("span", "", duration(event.duration_ms)));
+  const about = [
+    element("span", `outcome ${event.status}`, event.exit_code ? `exit ${event.exit_code}` : event.status),
+  ];
+  if (event.duration_ms) about.push(element("span", "", duration(event.duration_ms)));
   if (event.call !== lastId) {
     const link = element("a", "", `${event.name} ${event.target ?? ""}`);
     if (part(event.call)) link.href = `#${event.call}`;
-    line.append(link);
+    about.push(link);
   }
-  return [line, output(event.text)];
+  return output(about, event.text);
 }
 
 /** Each kind's heading, and the function that makes its body. */
@@ -74,7 +79,7 @@ const kinds = {
   context: ["Context", (event) => [folded([element("code", "", firstLine(event.text))], event.text)]],
   tool_call: ["Call", call],
   tool_result: ["", result],
-  task_output: ["Output", (event) => [output(event.text)]],
+  task_output: ["Output", (event) => output([element("span", "", "A background task ended")], event.text)],
   compaction: ["", (event) => [element("p", "", "Context compacted", event.name && ` (${event.name})`)]],
   api_error: ["Error", (event) => [element("p", "", [event.name, event.text].filter(Boolean).join(": "))]],
 };

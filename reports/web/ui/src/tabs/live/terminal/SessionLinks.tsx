@@ -1,20 +1,14 @@
 import { queryString } from "../../../lib/route";
 
-/** The links at the right of a session's title: its feed, and a page to share. */
+/** The links under a session's title: its feed, and a page to share. */
 export function SessionLinks({ sessionId }: { sessionId: string }) {
   const query = queryString({ id: sessionId });
   return (
     <>
-      <a
-        class="button"
-        href={`/feed${query}`}
-        target="_blank"
-        rel="noopener"
-        title="Follow the transcript in a new tab"
-      >
+      <a href={`/feed${query}`} target="_blank" rel="noopener" title="Follow the transcript in a new tab">
         Feed
       </a>
-      <a class="button" href={`/api/session.html${query}`} download title="One scrubbed page, to share">
+      <a href={`/api/session.html${query}`} download title="One scrubbed page, to share">
         Download page
       </a>
     </>

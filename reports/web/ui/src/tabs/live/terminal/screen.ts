@@ -3,13 +3,13 @@
 import { FitAddon } from "@xterm/addon-fit";
 import { Terminal } from "@xterm/xterm";
 import "@xterm/xterm/css/xterm.css";
-import { styleSafeDocument } from "./styles";
+import { styleThroughObjectModel } from "./styles";
 
 /** Runs a terminal in host over the socket at path, until signal aborts. */
 export function attach(host: HTMLElement, path: string, signal: AbortSignal, onEnd: (reason: string) => void) {
+  styleThroughObjectModel(signal);
   const style = getComputedStyle(host);
   const terminal = new Terminal({
-    documentOverride: styleSafeDocument(signal),
     fontFamily: style.getPropertyValue("--mono"),
     fontSize: 13,
     scrollback: 5000,

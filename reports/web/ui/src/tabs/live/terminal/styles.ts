@@ -1,17 +1,14 @@
 // xterm.js writes <style> elements and style attributes, which the content security policy
-// forbids. It takes a document to make its elements with, so it is given one whose elements
-// do the same through the object model, which the policy allows.
+// forbids. While a terminal is open, new elements do the same through the object model, which
+// the policy allows. Its documentOverride option is no help: its rows and scroll bar ignore that.
 
-/** The style sheets that it makes last until signal aborts. */
-export function styleSafeDocument(signal: AbortSignal): Document {
-  const createElement = (tag: string) => (tag === "style" ? sheetElement(signal) : styledElement(tag));
-  return new Proxy(document, {
-    get(target, name) {
-      const value = Reflect.get(target, name);
-      return name === "createElement" ? createElement : typeof value === "function" ? value.bind(target) : value;
-    },
-  });
+/** Lasts until signal aborts, and so do the style sheets. */
+export function styleThroughObjectModel(signal: AbortSignal) {
+  document.createElement = (tag: string) => (tag === "style" ? sheetElement(signal) : styledElement(tag));
+  signal.addEventListener("abort", () => Reflect.deleteProperty(document, "createElement"));
 }
+
+const create = (tag: string) => Document.prototype.createElement.call(document, tag);
 
 function sheetElement(signal: AbortSignal) {
   const sheet = new CSSStyleSheet();
@@ -19,12 +16,12 @@ function sheetElement(signal: AbortSignal) {
   signal.addEventListener("abort", () => {
     document.adoptedStyleSheets = document.adoptedStyleSheets.filter((other) => other !== sheet);
   });
-  return Object.defineProperty(document.createElement("template"), "textContent", {
+  return Object.defineProperty(create("template"), "textContent", {
     set: (rules: string) => sheet.replaceSync(rules),
   });
 }
 
-const styledElement = (tag: string) => Object.assign(document.createElement(tag), { setAttribute });
+const styledElement = (tag: string) => Object.assign(create(tag), { setAttribute });
 
 function setAttribute(this: HTMLElement, name: string, value: string) {
   if (name === "style") this.style.cssText = value;
