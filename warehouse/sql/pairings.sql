@@ -55,11 +55,15 @@ shared_ids as (
 candidates as materialized (
     select
         call.key as call_key, turn.key as turn_key, abs(epoch_us(call.occurred_at) - epoch_us(turn.occurred_at)) as gap,
-        hash(call.response_id, if(shared_ids.response_id is null, 0, call.prompt)) as likeness, true as by_id
+        hash(response_id, prompt) as likeness, true as by_id
     from calls as call
+    join logged as turn using (response_id, prompt)
+    union all
+    select call.key, turn.key, 0, hash(response_id), true
+    from calls as call
+    anti join shared_ids using (response_id)
     join logged as turn using (response_id)
-    left join shared_ids using (response_id)
-    where shared_ids.response_id is null or call.prompt = turn.prompt
+    where call.prompt <> turn.prompt
     union all
     select
         call.key, turn.key, abs(epoch_us(call.occurred_at) - epoch_us(turn.occurred_at)) as gap,
