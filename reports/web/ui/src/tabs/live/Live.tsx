@@ -5,7 +5,7 @@ import { useRoute } from "../../lib/route";
 import { AllSessions } from "./AllSessions";
 import { Session } from "./Session";
 
-const tickMs = 5000;
+const tickMs = 15_000;
 
 export function Live() {
   const { id } = useRoute().params;

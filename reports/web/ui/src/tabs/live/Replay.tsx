@@ -125,7 +125,8 @@ function Events({ trace, moment, seek, only }: ViewProps & { only?: Set<string> 
                 >
                   <time>{clock(event.at_ms)}</time>
                   <span class="replay-agent" title={agent?.task}>
-                    {agent && `${"› ".repeat(Math.min(agent.agent.depth, 4))}${agentName(agent.agent)}`}
+                    {"› ".repeat(Math.min(agent?.agent.depth ?? 0, 4))}
+                    <b>{agent && agentName(agent.agent)}</b> {event.agent_id && agent?.task}
                   </span>
                   <span class="replay-name">
                     {event.action && <Swatch colour={kindColour(event.action)} />}

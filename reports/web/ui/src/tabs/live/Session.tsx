@@ -169,13 +169,12 @@ function Cost({ of }: { of: Tally }) {
 function Panel({ trace, moment, settled }: ViewProps & { settled?: string }) {
   const chosen = useChosenAgent();
   const panel = useRef<HTMLElement>(null);
+  const opener = useRef<HTMLElement>(null);
 
   // Focus goes to the panel, and then back to where it came from.
   useLayoutEffect(() => {
-    if (chosen === undefined) return;
-    const opener = document.activeElement as HTMLElement | null;
-    panel.current?.focus({ preventScroll: true });
-    return () => opener?.focus({ preventScroll: true });
+    if (chosen !== undefined) opener.current = document.activeElement as HTMLElement | null;
+    (chosen === undefined ? opener : panel).current?.focus({ preventScroll: true });
   }, [chosen]);
   if (chosen === undefined) return null;
 

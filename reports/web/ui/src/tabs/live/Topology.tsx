@@ -13,20 +13,22 @@ import { type Agent, agentName, edgeKind, type State } from "./trace";
 
 const grids = {
   detailed: { width: 224, height: 74, stepX: 264, stepY: 90 },
-  compact: { width: 150, height: 28, stepX: 174, stepY: 40 },
+  compact: { width: 150, height: 28, stepX: 172, stepY: 40 },
 };
 
-/** With more agents than this, nodes are compact at first. */
+/** With more agents than this, or fewer pixels across, nodes are compact at first. */
 const maxDetailed = 24;
-const margin = 20;
+const minRoom = 480;
+const margin = 16;
 
 export function Topology({ trace, moment }: ViewProps) {
   const frame = useRef<HTMLDivElement>(null);
-  const sizes =
-    trace.agents.length > maxDetailed ? (["compact", "detailed"] as const) : (["detailed", "compact"] as const);
+  const room = useSize(frame).width;
+  const isCrowded = trace.agents.length > (room > minRoom ? maxDetailed : 1);
+  const sizes = isCrowded ? (["compact", "detailed"] as const) : (["detailed", "compact"] as const);
   const size = useChoice("nodes", sizes);
   const grid = grids[size];
-  const fitting = Math.floor((useSize(frame).width - 2 * margin - grid.width) / grid.stepX) + 1;
+  const fitting = Math.floor((room - 2 * margin - grid.width) / grid.stepX) + 1;
 
   // Every agent has its place from the start, so that none moves under the scrubber.
   const { places, rows, columns } = useMemo(() => layOut(trace.agents, fitting), [trace.agents, fitting]);

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { Card } from "../../../components/Card";
 import { Icon } from "../../../components/Icon";
+import { moment as dated } from "../../../lib/format";
 import { Kind } from "../../actions/calls";
 import { kinds } from "../../actions/types";
 import { clock } from "../parts";
@@ -85,15 +86,17 @@ const labelPixels = 84;
 function drawRuler({ pen, ink, x, width, height, since, until }: Sheet, { scale, from, to }: Axis) {
   const least = (scale.length * (to - from) * labelPixels) / width;
   const step = 1000 * (tickSeconds.find((seconds) => seconds * 1000 >= least) ?? 86_400);
+  const label = until - since > 12 * 3600e3 ? (time: number) => dated(new Date(time).toISOString()) : clock;
+  const labelWidth = pen.measureText(label(since)).width + 12;
   let freeFrom = 0;
   const mark = (time: number) => {
     const left = Math.round(x(time));
-    if (left < freeFrom || left > width - 52) return;
+    if (left < freeFrom || left > width - labelWidth) return;
     pen.fillStyle = ink["line-strong"];
     pen.fillRect(left, 4, 1, height);
     pen.fillStyle = ink.muted;
-    pen.fillText(clock(time), left + 4, height / 2);
-    freeFrom = left + labelPixels * 0.8;
+    pen.fillText(label(time), left + 4, height / 2);
+    freeFrom = left + labelWidth + 8;
   };
   for (const stretch of scale.stretches) {
     const [start, end] = [Math.max(stretch.from, since), Math.min(stretch.to, until)];
