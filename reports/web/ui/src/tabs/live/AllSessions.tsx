@@ -46,7 +46,7 @@ export function AllSessions() {
               A session is live while any of its agents runs, and for five minutes after its last event.
             </Empty>
           ) : (
-            <ul class="session-cards" aria-label="Sessions">
+            <ul class="live-cards" aria-label="Sessions">
               {rows.map((session) => (
                 <SessionCard key={session.session_id + session.tool} session={session} />
               ))}
@@ -67,7 +67,7 @@ function SessionCard({ session }: { session: LiveSession }) {
   const { session_id, title, tool, project, is_live, agents, ended_at, duration_ms, turns } = session;
   const running = agents.filter(({ state }) => state === "running").length;
   return (
-    <li class={is_live ? "session-card live" : "session-card"}>
+    <li class={is_live ? "live-card live" : "live-card"}>
       <header>
         <h2>
           <a href={liveLink(session_id)} title={title}>

@@ -122,6 +122,7 @@ function Heading({ session }: { session: Session }) {
           {moment(session.started_at)} to {moment(session.ended_at)}
         </span>
         <span>{session.session_id}</span>
+        <a href={link("live", { id: session.session_id })}>Graph and replay</a>
         {session.forked_from && <a href={sessionLink(session.forked_from)}>Forked from another session</a>}
       </div>
     </header>
