@@ -44,6 +44,8 @@ linters:
             - { pkg: observer/, desc: ingest knows only the sink it declares }
         adapters:
           files: ["**/ingest/adapters/**", "!$test"]
+          list-mode: lax
+          allow: [observer/internal/lazy]
           deny:
             - { pkg: observer/internal, desc: an adapter knows only its format }
         warehouse:
@@ -55,7 +57,7 @@ linters:
         queries:
           files: ["**/queries/**", "!$test"]
           list-mode: lax
-          allow: [observer/warehouse]
+          allow: [observer/warehouse, observer/internal/lazy]
           deny:
             - { pkg: observer/, desc: queries know only the warehouse }
         reports:

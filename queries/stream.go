@@ -3,7 +3,6 @@ package queries
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -61,45 +60,6 @@ func (s *Snapshot) Stream(ctx context.Context, report string, args Args) (*Strea
 	}
 	if err != nil {
 		return nil, fmt.Errorf("query %s: %w", report, err)
-	}
-	return stream, nil
-}
-
-// DocumentedViews are the views that users can rely on in their own SQL.
-var DocumentedViews = []string{"turns", "sessions", "agents", "actions", "messages", "markers", "proxy_calls", "skipped_lines"}
-
-// Seal cuts SQL off from all other files. This process cannot read the store again
-// after the snapshot.
-func (s *Snapshot) Seal(ctx context.Context) error { return warehouse.Seal(ctx, s.conn) }
-
-// Adhoc runs a single select over the [DocumentedViews], and returns its rows with
-// times in UTC.
-func (s *Snapshot) Adhoc(ctx context.Context, query string) (*Stream, error) {
-	mentioned := words(strings.ToLower(query))
-	wanted := slices.DeleteFunc(slices.Clone(DocumentedViews), func(view string) bool { return !slices.Contains(mentioned, view) })
-	if len(wanted) == 0 { // such as "show tables", or a misspelling for DuckDB to correct
-		wanted = DocumentedViews
-	}
-	p := s.plan(nil)
-	for _, view := range wanted {
-		p.add(&p.views, "views", view)
-	}
-	if err := s.prepare(ctx, p); err != nil {
-		return nil, err
-	}
-	for _, view := range p.views {
-		if _, err := s.conn.ExecContext(ctx, "create or replace temp view "+view.name+" as "+p.bound(view.text)); err != nil {
-			return nil, fmt.Errorf("view %s: %w", view.name, err)
-		}
-	}
-	if _, err := s.conn.ExecContext(ctx, "set variable query = ?", query); err != nil {
-		return nil, err
-	}
-	stream, err := s.stream(ctx, time.UTC, "from query(getvariable('query'))")
-	if err != nil {
-		// DuckDB goes on to quote the statement, which is ours and not the user's.
-		message, _, _ := strings.Cut(err.Error(), "\n\nLINE ")
-		return nil, errors.New(message)
 	}
 	return stream, nil
 }
