@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"time"
 
@@ -27,7 +28,8 @@ billable counts on disk, so this is where its cost comes from.
 
 Exports may overlap: each request counts once, in place of what Cursor's local
 files say of the same time. A file saved from a spreadsheet is read too, and a
-time with no zone is UTC. Nothing is stored of a file with an unclear value.`,
+time with no zone is UTC. Nothing is stored of a file with an unclear value.
+The name - stands for standard input.`,
 		Example: `  observer import ~/Sync/observer
   observer cost --group-by user,machine
   observer import ~/Downloads/usage-events*.csv
@@ -49,18 +51,30 @@ func runImport(ctx context.Context, a *app, path string) error {
 	if isDataset(path) {
 		return runImportDataset(ctx, a, path)
 	}
-	file, err := os.Open(path)
+	input, err := a.openInput(path)
 	if err != nil {
 		return errors.Unwrap(err) // the caller names the path
 	}
-	defer file.Close()
-	export, err := cursor.ReadExport(file)
+	defer input.Close()
+	var content io.Reader = input
+	saved := path
+	if info, err := os.Stat(path); path == "-" || err != nil || !info.Mode().IsRegular() {
+		// The store knows a source as a file, and a stream can be read only once.
+		kept, err := os.CreateTemp("", "observer-import-*.csv")
+		if err != nil {
+			return err
+		}
+		defer os.Remove(kept.Name())
+		defer kept.Close()
+		content, saved = io.TeeReader(input, kept), kept.Name()
+	}
+	export, err := cursor.ReadExport(content)
 	if err != nil {
 		return err
 	}
 	outcome := "no usage to import"
 	if len(export.Rows) > 0 {
-		fresh, err := a.storeExport(ctx, path, export)
+		fresh, err := a.storeExport(ctx, saved, export)
 		if err != nil {
 			return err
 		}
@@ -72,6 +86,14 @@ func runImport(ctx context.Context, a *app, path string) error {
 	}
 	_, err = fmt.Fprintf(a.stdout, "%s: %s.\n", render.Printable(path), outcome)
 	return err
+}
+
+// openInput opens the file at path, which is "-" for standard input.
+func (p *process) openInput(path string) (io.ReadCloser, error) {
+	if path == "-" {
+		return io.NopCloser(p.stdin), nil
+	}
+	return os.Open(path)
 }
 
 // storeExport stores the export read from path, and returns how many rows were new.
