@@ -14,6 +14,9 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"observer/ingest/event"
+	"observer/ingest/spool"
 )
 
 // A liveHome is a home folder with Claude Code sessions that are being written.
@@ -157,4 +160,23 @@ func TestTailEndsQuietlyOnAClosedPipe(t *testing.T) {
 	h.must(tail.stdout.Close())
 	h.ran("s1", "09:00:01", "t2", "make two", 0)
 	h.must(tail.cmd.Wait())
+}
+
+func TestWatchTrimsTheSpool(t *testing.T) {
+	t.Parallel()
+	h := liveHome{t, t.TempDir()}
+	captured := spool.In(h.dir)
+	turn := event.Turn{Origin: event.Origin{At: time.Now()}, ID: "t", Tokens: event.Tokens{Output: 7}}
+	h.must(captured.Append(t.Context(), "cursor", spool.Record{Turn: &turn}))
+	watch := h.start("watch")
+	for began := time.Now(); captured.Size("cursor") > 0; time.Sleep(10 * time.Millisecond) {
+		if time.Since(began) > time.Minute {
+			t.Fatal("the spool is still there")
+		}
+	}
+	watch.stop(syscall.SIGTERM)
+	stored, err := h.command("sql", "select output_tokens from turns", "--format", "csv").Output()
+	if err != nil || string(stored) != "output_tokens\n7\n" {
+		t.Errorf("got %q and error %v", stored, err)
+	}
 }

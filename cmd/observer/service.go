@@ -99,7 +99,7 @@ func (s *service) watch() error {
 	for first := true; s.ctx.Err() == nil; first = false {
 		ctx, stop := context.WithCancel(s.ctx)
 		a := s.app()
-		watcher := a.watcher(func(summary ingest.Summary) {
+		watcher := a.watcher(ctx, func(summary ingest.Summary) {
 			if summary.Roots != nil {
 				a.notef("Watching %s, and for new ones.", plural(summary.Files, "log file"))
 				s.watching.Store(true)

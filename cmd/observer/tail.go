@@ -90,7 +90,7 @@ func runTail(ctx context.Context, a *app, opts *tailOptions) error {
 	if opts.noScan {
 		wake(ingest.Summary{})
 	} else {
-		group.Go(func() error { return a.watcher(wake).Run(running) })
+		group.Go(func() error { return a.watcher(running, wake).Run(running) })
 	}
 	group.Go(func() error {
 		select {

@@ -2,11 +2,14 @@ package main
 
 import (
 	"context"
+	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
 	"observer/ingest"
+	"observer/ingest/spool"
 )
 
 type watchOptions struct {
@@ -35,7 +38,7 @@ func runWatch(ctx context.Context, a *app, opts watchOptions) error {
 	if err := a.open(); err != nil {
 		return err
 	}
-	watcher := a.watcher(func(summary ingest.Summary) {
+	watcher := a.watcher(ctx, func(summary ingest.Summary) {
 		switch {
 		case summary.Roots != nil:
 			a.notef("Watching %s, and for new ones. Press Ctrl-C to stop.", plural(summary.Files, "log file"))
@@ -50,11 +53,15 @@ func runWatch(ctx context.Context, a *app, opts watchOptions) error {
 	return group.Wait()
 }
 
+// trimInterval keeps a busy spool from costing a second request to the store per commit.
+const trimInterval = time.Minute
+
 // watcher returns a watcher into the open store, with a progress bar for its
-// catch-up and its troubles on stderr.
-func (a *app) watcher(stored func(ingest.Summary)) *ingest.Watcher {
+// catch-up and its troubles on stderr. It trims the spool as it goes.
+func (a *app) watcher(ctx context.Context, stored func(ingest.Summary)) *ingest.Watcher {
 	scanner := a.scanner()
 	var clearBar func()
+	var trimmed time.Time
 	scanner.Progress, clearBar = a.progressBar()
 	return &ingest.Watcher{Scanner: scanner, Trouble: a.noteTrouble, Stored: func(summary ingest.Summary) {
 		if scanner.Progress != nil {
@@ -63,6 +70,12 @@ func (a *app) watcher(stored func(ingest.Summary)) *ingest.Watcher {
 		}
 		a.noteSkips(summary)
 		stored(summary)
+		if time.Since(trimmed) >= trimInterval {
+			trimmed = time.Now()
+			if err := spool.In(a.env.Home).Trim(ctx, a.store); err != nil && ctx.Err() == nil {
+				a.noteTrouble(fmt.Errorf("trim the spool: %w", err))
+			}
+		}
 	}}
 }
 
