@@ -85,7 +85,10 @@ func (d Database) read(ctx context.Context, r *reading) error {
 	if r.cursor.Fingerprint != identity || r.stamp.Size < r.cursor.Offset { // replaced, or restored from a backup
 		r.cursor.State = nil
 	}
-	if len(r.cursor.State) > 0 {
+	if len(r.cursor.State) == 0 {
+		r.cursor.PartialPasses = 0
+	} else {
+		r.cursor.PartialPasses++
 		if err := json.Unmarshal(r.cursor.State, &savedState{&r.out.memory, decoder}); err != nil {
 			return fmt.Errorf("resume (`observer scan --force` starts over): %w", err)
 		}

@@ -16,6 +16,7 @@ import (
 	"observer/ingest"
 	"observer/ingest/adaptertest"
 	"observer/ingest/event"
+	"observer/warehouse"
 )
 
 const ledgerSchema = `pragma journal_mode = wal; create table calls (tokens); create table credential (secret); ` +
@@ -97,17 +98,20 @@ func newLedgerScanner(dir string) *ledgerScanner {
 	return &ledgerScanner{dir: dir, ledgerDecoder: ledgerDecoder{query: "select rowid, tokens from calls where rowid > ?", during: func() {}}}
 }
 
-// require scans, and checks the tokens of the new turns and the number of problems.
-func (s *ledgerScanner) require(t *testing.T, problems int, want ...int64) ingest.Summary {
-	t.Helper()
+func (s *ledgerScanner) into(sink ingest.Sink) *ingest.Scanner {
 	format := ingest.Database{Tables: []string{"calls"}, New: func(string) ingest.DatabaseDecoder { return new(s.ledgerDecoder) }}
-	scanner := ingest.Scanner{Sink: &s.sink, Env: ingest.Env{Home: s.dir, Getenv: func(string) string { return "" }}, Adapters: []ingest.Adapter{{
+	return &ingest.Scanner{Sink: sink, Env: ingest.Env{Home: s.dir, Getenv: func(string) string { return "" }}, Adapters: []ingest.Adapter{{
 		Tool:  "ledger",
 		Roots: func(env ingest.Env) []string { return []string{env.Home} },
 		Logs:  []ingest.Log{{Pattern: "*.db", Format: format}},
 	}}}
+}
+
+// require scans, and checks the tokens of the new turns and the number of problems.
+func (s *ledgerScanner) require(t *testing.T, problems int, want ...int64) ingest.Summary {
+	t.Helper()
 	s.sink.Batches = nil
-	summary, err := scanner.Scan(t.Context())
+	summary, err := s.into(&s.sink).Scan(t.Context())
 	var got []int64
 	for _, batch := range s.sink.Batches {
 		for _, turn := range batch.Turns {
@@ -214,4 +218,31 @@ func TestCorruptDatabaseIsAProblem(t *testing.T) {
 	scanner := newLedgerScanner(dir)
 	scanner.require(t, 2, 1)
 	scanner.require(t, 2) // they are tried again
+}
+
+func TestDatabaseSkipsLastUntilItIsReadAgain(t *testing.T) {
+	dir := t.TempDir()
+	owner, store := startOwner(t, dir), warehouse.Open(filepath.Join(t.TempDir(), "store.duckdb"), warehouse.Options{})
+	defer store.Close()
+	scanner := newLedgerScanner(dir).into(store)
+	for _, step := range []struct {
+		change string
+		force  bool
+		want   int
+	}{
+		{"insert into calls values ('many'), (2)", false, 1},
+		{"insert into calls values (3)", false, 1},
+		{"update calls set tokens = 4 where tokens = 'many'", true, 0},
+	} {
+		owner.run(step.change)
+		scanner.Force = step.force
+		_, scanErr := scanner.Scan(t.Context())
+		var got int
+		err := store.Read(t.Context(), func(conn *sql.Conn) error {
+			return conn.QueryRowContext(t.Context(), "select count(*) from skips").Scan(&got)
+		})
+		if scanErr != nil || err != nil || got != step.want {
+			t.Fatalf("after %s: %d skips and errors %v, %v; want %d", step.change, got, scanErr, err, step.want)
+		}
+	}
 }

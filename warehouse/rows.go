@@ -207,7 +207,7 @@ func (l *load) addSummaries() {
 		state, err := l.sieve.pruneState(c.State)
 		l.err = cmp.Or(l.err, err)
 		l.append("sources", uint64(c.Source), l.number, text(c.Path), c.Tool, c.Stamp.Size, c.Stamp.Modified, c.Stamp.Version, c.Stamp.Companions,
-			c.Pass, c.Offset, c.Lines, c.Fingerprint, state)
+			c.Pass, c.PartialPasses, c.Offset, c.Lines, c.Fingerprint, state)
 	}
 }
 

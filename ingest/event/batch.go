@@ -66,6 +66,9 @@ type Cursor struct {
 	// Pass counts readings from the start. An event from a later pass replaces
 	// the same event from an earlier one.
 	Pass int64
+	// PartialPasses is how many of the latest passes read only a database's changes,
+	// and so leave the skips of those before them standing.
+	PartialPasses int64
 
 	Offset      int64  // bytes consumed
 	Lines       int64  // line ends consumed

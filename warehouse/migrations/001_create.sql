@@ -25,13 +25,14 @@ create table sources (
     adapter_version bigint,
     companions bigint,
     pass integer,
+    partial_passes integer,
     offset_bytes bigint,
     lines bigint,
     fingerprint ubigint,
     state blob
 );
 
--- One row per line that could not be used, in the latest pass over its source.
+-- One row per line that could not be used, since its source was last read from the start.
 create table skips (
     source_id ubigint not null,
     pass integer not null,
