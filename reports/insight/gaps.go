@@ -15,6 +15,7 @@ const minGap = 5000
 // a later one needed from an earlier one.
 type Gap struct {
 	Agents       []int
+	Delayed int64 // how many of them did not begin with the first
 	Took, Saving int64 // their time, and how much less it would be side by side
 }
 
@@ -64,18 +65,19 @@ func (agents Agents) Gaps(words map[int]Words) []Gap {
 	children := agents.children()
 	for parent, siblings := range children {
 		var chain *wave
-		var took, longest int64
+		var took, longest, delayed int64
 		end := func() {
 			if took-longest >= minGap {
-				gaps = append(gaps, Gap{chain.agents, took, took - longest})
+				gaps = append(gaps, Gap{chain.agents, delayed, took, took - longest})
 			}
 		}
 		for _, next := range agents.waves(siblings, children, words) {
 			if chain == nil || next.needs(chain) || agents[parent].intervenes(chain.end, next.start) {
 				end()
-				chain, took, longest = next, 0, 0
+				chain, took, longest, delayed = next, 0, 0, 0
 			} else {
 				chain.join(next)
+				delayed += int64(len(next.agents))
 			}
 			took, longest = took+next.end-next.start, max(longest, next.end-next.start)
 		}

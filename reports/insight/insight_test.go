@@ -154,7 +154,7 @@ func TestGaps(t *testing.T) {
 			agents := Agents{agent(0, prompt(0), c.between), agent(0, prompt(10), c.first, reply(40)), agent(0, prompt(50), c.second, reply(70))}
 			var want []Gap
 			if c.isGap {
-				want = []Gap{{[]int{1, 2}, 50_000, 20_000}}
+				want = []Gap{{[]int{1, 2}, 1, 50_000, 20_000}}
 			}
 			expect(t, want, agents.Gaps(map[int]Words{1: {"Survey tax.go", "tax.go calls roundCents()"}, 2: {Task: c.task}}))
 		})

@@ -97,7 +97,7 @@ func (agents Agents) Fluency(setbacks []Setback, alerts []Alert, gaps []Gap) *Fl
 		}
 	}
 	for _, gap := range gaps {
-		delayed += int64(len(gap.Agents) - 1)
+		delayed += gap.Delayed
 	}
 	f := &Fluency{Success: Ratio(successes, results), Recovery: Ratio(recovered, judged), Flow: Ratio(max(tasks-int64(len(alerts)), 0), tasks)}
 	if count := int64(len(agents)); count > 2 {

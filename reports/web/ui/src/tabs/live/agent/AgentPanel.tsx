@@ -1,3 +1,16 @@
+import { useState } from "preact/hooks";
+import { hint } from "../../../components/Hint";
+import { Money } from "../../../components/Money";
+import { Load } from "../../../components/States";
+import { Pager } from "../../../components/Table";
+import { useChoice } from "../../../components/Toggle";
+import { type ApiError, request, useApi } from "../../../lib/api";
+import { compact, count } from "../../../lib/format";
+import { linkHere, queryString } from "../../../lib/route";
+import { Files, Thread, Trace, Whole } from "./lists";
+import { unknown } from "./parts";
+import type { AgentReport, WorkAgent } from "./types";
+
 interface Props {
   sessionId: string;
   /** Empty for the main thread. */
@@ -6,5 +19,132 @@ interface Props {
   at?: string;
 }
 
+const parts = ["trace", "thread", "files", "prompt", "result"] as const;
+const pageSize = 50;
+
 /** The contents of the panel beside a session's views. The frame draws its title and its close button. */
-export const AgentPanel = ({ agentId }: Props) => <p>{agentId}</p>;
+export const AgentPanel = (props: Props) => <Contents key={`${props.sessionId} ${props.agentId}`} {...props} />;
+
+function Contents({ sessionId, agentId, at }: Props) {
+  const part = useChoice("part", parts);
+  const [paging, setPaging] = useState({ part, at, page: 1 });
+  const page = paging.part === part && paging.at === at ? paging.page : 1;
+  const who = { id: sessionId, agent: agentId || "main" };
+  const show = part === "prompt" || part === "result" ? "trace" : part; // every answer has those two
+  const result = useApi<AgentReport>("agent", { ...who, at, show, limit: pageSize, offset: (page - 1) * pageSize });
+
+  return (
+    <Load result={result} height={320}>
+      {(report) => (
+        <div class="agent-report">
+          <Figures agent={report.agent} />
+          <Brief stored={report.brief} who={who} />
+          <nav class="live-views" aria-label="Parts">
+            {parts.map((name) => (
+              <a key={name} href={linkHere({ part: name })} aria-current={name === part ? "page" : undefined}>
+                {name} {name in report.counts && <small>{compact(report.counts[name] ?? 0)}</small>}
+              </a>
+            ))}
+          </nav>
+          {part === "trace" && report.trace && <Trace calls={report.trace} project={report.session.project} />}
+          {part === "thread" && report.thread && <Thread messages={report.thread} />}
+          {part === "files" && report.files && <Files files={report.files} project={report.session.project} />}
+          {part === "prompt" && <Whole of={report.prompt} absence="No prompt is logged." />}
+          {part === "result" && (
+            <Whole
+              of={report.result}
+              absence={report.agent.state === "running" ? "It is still at work." : "No result is logged."}
+            />
+          )}
+          <Pager
+            {...{ page, pageSize }}
+            total={report.counts[part] ?? 0}
+            onPage={(page) => setPaging({ part, at, page })}
+          />
+        </div>
+      )}
+    </Load>
+  );
+}
+
+const bases = {
+  measured: "Logged tokens at API list prices.",
+  estimated: "Some of its tokens or prices are estimates.",
+  incomplete: "Some of its turns have no price, or no recorded tokens.",
+};
+
+function Figures({ agent }: { agent: WorkAgent }) {
+  const { cost_basis, turns, tool_calls, failed_tool_calls } = agent;
+  const tokens = {
+    Input: agent.input_tokens,
+    "Cache read": agent.cache_read_tokens,
+    "Cache write": agent.cache_write_5m_tokens + agent.cache_write_1h_tokens,
+    Output: agent.output_tokens,
+  };
+  return (
+    <section class="agent-figures" aria-label="Usage">
+      <p>
+        <strong>{turns ? <Money of={agent} /> : "–"}</strong>
+        {cost_basis !== "unknown" && (
+          <span class={cost_basis === "measured" ? "badge muted" : "badge warn"} {...hint(bases[cost_basis])}>
+            {cost_basis}
+          </span>
+        )}
+        <span class="muted">{agent.models.join(", ")}</span>
+      </p>
+      <dl>
+        {Object.entries({
+          Turns: count(turns),
+          Calls: count(tool_calls),
+          Failed: <span class={failed_tool_calls ? "bad" : undefined}>{count(failed_tool_calls)}</span>,
+          ...Object.fromEntries(
+            Object.entries(tokens).map(([label, n]) => [
+              label,
+              turns === agent.unrecorded_turns ? unknown : compact(n),
+            ]),
+          ),
+        }).map(([label, figure]) => (
+          <div key={label}>
+            <dt>{label}</dt>
+            <dd>{figure}</dd>
+          </div>
+        ))}
+      </dl>
+    </section>
+  );
+}
+
+function Brief({ stored, who }: { stored: AgentReport["brief"]; who: { id: string; agent: string } }) {
+  const [asked, setAsked] = useState<{ isPending?: boolean; brief?: AgentReport["brief"]; error?: ApiError }>({});
+  const ask = async () => {
+    setAsked({ isPending: true });
+    try {
+      const response = await request(`agent/brief${queryString({ ...who, limit: 1 })}`, { method: "POST" });
+      setAsked({ brief: (await response.json()).brief });
+    } catch (error) {
+      setAsked({ error: error as ApiError });
+    }
+  };
+  const brief = asked.brief ?? stored;
+  if (brief) {
+    return (
+      <p class="agent-brief">
+        {brief.summary} <span class="muted">— {brief.model}</span>
+      </p>
+    );
+  }
+  return (
+    <div class="agent-ask">
+      <button type="button" disabled={asked.isPending} onClick={ask}>
+        {asked.isPending ? "Writing…" : "Write a brief"}
+      </button>
+      {asked.error ? (
+        <p class="bad" role="alert">
+          {asked.error.message}
+        </p>
+      ) : (
+        <p class="muted">Sends excerpts to Anthropic, at your cost.</p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,87 @@
+import { useState } from "preact/hooks";
+import { Empty } from "../../../components/States";
+import { counted, duration } from "../../../lib/format";
+import { Path, within } from "../../actions/calls";
+import { EventText } from "../EventText";
+import { clock } from "../parts";
+import { CallLabel } from "./parts";
+import type { FullText, Message, TouchedFile, WorkCall } from "./types";
+
+const Clock = ({ of }: { of: string }) => <time dateTime={of}>{clock(Date.parse(of))}</time>;
+
+export function Trace({ calls, project }: { calls: WorkCall[]; project: string }) {
+  const [opened, open] = useState<number>();
+  if (!calls.length) return <Empty title="No tool calls" />;
+  return (
+    <ol class="agent-trace" aria-label="Trace">
+      {calls.map((call) => {
+        const isOpen = call.event_id === opened;
+        return (
+          <li key={call.event_id}>
+            <button type="button" aria-expanded={isOpen} onClick={() => open(isOpen ? undefined : call.event_id)}>
+              <Clock of={call.occurred_at} />
+              <CallLabel {...{ call, project }} />
+              {call.status === "failed" ? (
+                <span class="badge bad">failed</span>
+              ) : (
+                <span class="muted">
+                  {call.duration_ms ? duration(call.duration_ms) : (call.status ?? "no result")}
+                </span>
+              )}
+            </button>
+            {isOpen && <CallText call={call} />}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+/** A call's input above its output. */
+export const CallText = ({ call }: { call: WorkCall }) => (
+  <div class="call-text">
+    <EventText id={call.event_id} isPending={!call.status} />
+  </div>
+);
+
+export function Thread({ messages }: { messages: Message[] }) {
+  if (!messages.length) return <Empty title="No messages" />;
+  return (
+    <ol class="agent-thread" aria-label="Thread">
+      {messages.map(({ event_id, occurred_at, role, text, tool_calls_after }) => (
+        <li key={event_id} class={role}>
+          <h3>
+            {role} <Clock of={occurred_at} />
+          </h3>
+          <p>{text || <span class="muted">Its text is not stored.</span>}</p>
+          {tool_calls_after > 0 && <footer>{counted(tool_calls_after, "tool call")}</footer>}
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+export function Files({ files, project }: { files: TouchedFile[]; project: string }) {
+  if (!files.length) return <Empty title="No files">What a shell command changes is not logged.</Empty>;
+  return (
+    <ul class="agent-files" aria-label="Files">
+      {files.map(({ path, reads, changes }) => (
+        <li key={path}>
+          <Path title={path}>{within(project, path)}</Path>
+          {changes > 0 && <span class="badge warn">{counted(changes, "change")}</span>}
+          {reads > 0 && <span class="muted">{counted(reads, "read")}</span>}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Whole({ of, absence }: { of: FullText | null; absence: string }) {
+  if (!of) return <Empty title={absence} />;
+  return (
+    <>
+      {of.origin === "excerpt" && <p class="notice">Its log is gone or has changed. This is what is stored.</p>}
+      <p class="agent-text">{of.text}</p>
+    </>
+  );
+}
