@@ -78,7 +78,7 @@ func (s Source) Agent(ctx context.Context, id string, m Moment, logs reread.Logs
 	}
 	var briefs []Summary
 	readRest := func(snapshot *queries.Snapshot) (err error) {
-		if briefs, err = storedSummaries(ctx, snapshot, id); err != nil {
+		if briefs, err = queries.All[Summary](ctx, snapshot, "stored_summaries", queries.Args{"session": id}); err != nil {
 			return err
 		}
 		return w.readUsage(ctx, snapshot, id)
@@ -96,16 +96,12 @@ func (s Source) Agent(ctx context.Context, id string, m Moment, logs reread.Logs
 	r.Session, r.Agent = w.session, w.agents[index]
 	if i := slices.IndexFunc(briefs, func(brief Summary) bool { return brief.AgentID == r.Agent.AgentID }); i >= 0 {
 		r.Brief = &briefs[i]
+		r.Brief.IsOutdated = slices.ContainsFunc(w.tree[index].Steps, func(step insight.Step) bool { return step.At > r.Brief.WrittenAt.UnixMilli() })
 	}
 	if r.Prompt, err = s.textOf(ctx, logs, w.tree[index].Task()); err == nil {
 		r.Result, err = s.textOf(ctx, logs, w.result(index))
 	}
 	return r, err
-}
-
-// storedSummaries returns the summary of a session, and the briefs of its subagents.
-func storedSummaries(ctx context.Context, snapshot *queries.Snapshot, session string) ([]Summary, error) {
-	return queries.All[Summary](ctx, snapshot, "stored_summaries", queries.Args{"session": session})
 }
 
 // findAgent takes a whole id before a number, and a number before the start of an id.

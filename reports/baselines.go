@@ -61,11 +61,12 @@ func readRuns(ctx context.Context, snapshot *queries.Snapshot, args queries.Args
 	return rows, err
 }
 
-// finishedRuns returns those that are over at now, by tool and type.
+// finishedRuns returns the latest of those that are over at now, by tool and type.
 func finishedRuns(rows []runRow, now time.Time) map[[2]string][]runRow {
 	byType := make(map[[2]string][]runRow)
 	for _, r := range rows {
-		if r.HasAnswered || now.UnixMilli()-r.LastMS > maxSilenceInCall.Milliseconds() {
+		isOver := r.HasAnswered || now.UnixMilli()-r.LastMS > maxSilenceInCall.Milliseconds()
+		if isOver && len(byType[r.key()]) < runsPerType {
 			byType[r.key()] = append(byType[r.key()], r)
 		}
 	}

@@ -111,7 +111,7 @@ func (in *Insights) agentTable() table.Table {
 		Rows: table.Rows(agents, func(a InsightAgent) []any {
 			z := "unknown"
 			if a.Health.DurationZ != nil {
-				z = fmt.Sprintf("%+.1f", *a.Health.DurationZ)
+				z = strings.Replace(fmt.Sprintf("%+.1f", *a.Health.DurationZ), "-0.0", "+0.0", 1)
 			}
 			health := strings.TrimSuffix(a.Health.Status+", "+a.Health.Badge, ", ")
 			return []any{a.label(), health, timeOrUnknown(a.DurationMS), z, a.ToolCalls, a.FailedToolCalls, a.markedCost()}

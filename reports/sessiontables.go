@@ -40,11 +40,7 @@ func (d *SessionDetail) header() table.Table {
 		{"Work", fmt.Sprintf("%s, %s (%d failed)", counted(s.Turns, "turn"), counted(calls, "tool call"), failed)},
 		{"Cost", s.costText()},
 	}
-	return table.Table{
-		Name:    "session",
-		Columns: []table.Column{{Name: "fact", Title: "Session"}, {Name: "value", Title: s.ID}},
-		Rows:    table.Rows(slices.DeleteFunc(facts, func(fact []any) bool { return fact[1] == "" }), func(fact []any) []any { return fact }),
-	}
+	return factTable("session", "Session", s.ID, facts)
 }
 
 // agentNumbers returns what tables call each subagent: its place in the tree.

@@ -17,7 +17,7 @@ func newRootCommand(a *app) *cobra.Command {
 		Short: "See where your AI coding spend went",
 		Long: `Observer reads the logs that AI coding tools already write, keeps them in a
 local DuckDB file, and reports what they cost. Nothing leaves your machine,
-unless you run summarize.
+unless you ask for a summary or a brief.
 
 Exit codes: 0 success, 1 failure, 2 usage, 130 interrupted.`,
 		Example: `  observer cost --days 7

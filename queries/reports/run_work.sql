@@ -1,4 +1,4 @@
--- One row per run, with what it had done before $to. Its duration leaves out each pause that
+-- One row per run, latest first, with what it had done before $to. Its duration leaves out each pause that
 -- the model did not end, or that is over $max_pause_ms. $waiting are the tools that do no work.
 with members as materialized (select * from runs),
 
@@ -49,4 +49,4 @@ costs as (
 
 select * exclude (run)
 from (select distinct * exclude (scope_id) from members) join work using (run) left join costs using (run)
-order by tool, agent_type, session_id, agent_id
+order by last_ms desc, tool, session_id, agent_id

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { AgentLog } from "../scripts/agentlog.js";
@@ -73,6 +73,7 @@ test("insights name the bottleneck, the loop and the recovery, as of any moment"
 test("the panel has an agent's trace, thread, files and texts", async ({ page, scratch }) => {
   writeScarf(scratch.home);
   writeShawl(scratch.home);
+  Object.assign(scratch.env, { PATH: scratch.folder });
   const show = (part: string) => panel(page).getByRole("link", { name: part }).click();
   const items = (name: string) => panel(page).getByRole("list", { name }).getByRole("listitem");
   await scratch.open(page, "live?id=scarf&agent=scarf-warp");
@@ -88,9 +89,12 @@ test("the panel has an agent's trace, thread, files and texts", async ({ page, s
   await show("result");
   await expect(panel(page).locator(".agent-text")).toHaveText("Finished: Test the warp");
 
-  // The scratch home has neither a key nor a claude command.
+  // The only claude command on the path is the one written here.
   await panel(page).getByRole("button", { name: "Write a brief" }).click();
   await expect(panel(page).getByRole("alert")).toContainText("claude");
+  writeFileSync(join(scratch.folder, "claude"), "#!/bin/sh\necho It mended the warp.\n", { mode: 0o700 });
+  await panel(page).getByRole("button", { name: "Write a brief" }).click();
+  await expect(panel(page).locator(".agent-brief")).toContainText("It mended the warp.");
 
   await scratch.open(page, "live?id=shawl&agent=shawl-weft");
   await panel(page).getByRole("button", { name: "Next" }).click();

@@ -6,6 +6,7 @@ import { Pager } from "../../../components/Table";
 import { useChoice } from "../../../components/Toggle";
 import { type ApiError, request, useApi } from "../../../lib/api";
 import { compact, count } from "../../../lib/format";
+import { refresh } from "../../../lib/live";
 import { linkHere, queryString } from "../../../lib/route";
 import { Files, Thread, Trace, Whole } from "./lists";
 import { unknown } from "./parts";
@@ -115,36 +116,38 @@ function Figures({ agent }: { agent: WorkAgent }) {
 }
 
 function Brief({ stored, who }: { stored: AgentReport["brief"]; who: { id: string; agent: string } }) {
-  const [asked, setAsked] = useState<{ isPending?: boolean; brief?: AgentReport["brief"]; error?: ApiError }>({});
+  const [asked, setAsked] = useState<{ isPending?: boolean; error?: ApiError }>({});
   const ask = async () => {
     setAsked({ isPending: true });
     try {
-      const response = await request(`agent/brief${queryString({ ...who, limit: 1 })}`, { method: "POST" });
-      setAsked({ brief: (await response.json()).brief });
+      await request(`agent/brief${queryString({ ...who, limit: 1 })}`, { method: "POST" });
+      setAsked({});
+      refresh();
     } catch (error) {
       setAsked({ error: error as ApiError });
     }
   };
-  const brief = asked.brief ?? stored;
-  if (brief) {
-    return (
-      <p class="agent-brief">
-        {brief.summary} <span class="muted">— {brief.model}</span>
-      </p>
-    );
-  }
   return (
-    <div class="agent-ask">
-      <button type="button" disabled={asked.isPending} onClick={ask}>
-        {asked.isPending ? "Writing…" : "Write a brief"}
-      </button>
-      {asked.error ? (
-        <p class="bad" role="alert">
-          {asked.error.message}
+    <>
+      {stored && (
+        <p class="agent-brief">
+          {stored.summary} <span class="muted">— {stored.model}</span>
         </p>
-      ) : (
-        <p class="muted">Sends excerpts to Anthropic, at your cost.</p>
       )}
-    </div>
+      {(!stored || stored.is_outdated) && (
+        <div class="agent-ask">
+          <button type="button" disabled={asked.isPending} onClick={ask}>
+            {asked.isPending ? "Writing…" : stored ? "Update the brief" : "Write a brief"}
+          </button>
+          {asked.error ? (
+            <p class="bad" role="alert">
+              {asked.error.message}
+            </p>
+          ) : (
+            <p class="muted">Sends excerpts to Anthropic, at your cost.</p>
+          )}
+        </div>
+      )}
+    </>
   );
 }

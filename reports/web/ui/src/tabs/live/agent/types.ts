@@ -53,7 +53,7 @@ export interface FullText {
 export interface AgentReport {
   session: SessionLabel;
   agent: WorkAgent;
-  brief: { summary: string; model: string } | null;
+  brief: { summary: string; model: string; is_outdated?: boolean } | null;
   prompt: FullText | null;
   result: FullText | null;
   trace?: WorkCall[];
