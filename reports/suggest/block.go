@@ -73,6 +73,14 @@ func findMarkers(text string) []marker {
 
 func (d document) String() string { return d.before + d.block + d.after }
 
+// content returns the file's bytes, which are nil if there is no file.
+func (d document) content() []byte {
+	if !d.exists {
+		return nil
+	}
+	return []byte(d.String())
+}
+
 // lineEnd returns how the block's lines end, or else the file's first.
 func (d document) lineEnd() string {
 	if line, _, found := strings.Cut(d.block+d.before, "\n"); found && strings.HasSuffix(line, "\r") {

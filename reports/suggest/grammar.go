@@ -2,26 +2,27 @@ package suggest
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"observer/internal/cmdline"
+	"observer/internal/lazy"
 	"observer/internal/scrub"
 )
 
 // This file decides what text from a log may be written where agents obey it.
 // Every word must be on a list here, a number, one short value, or the name of
-// something in the working tree.
+// something in the working tree that does not read as a sentence.
 
 const (
 	maxPathBytes    = 100
 	maxCommandBytes = 120
+	maxNameWords    = 5 // with the extension
+	maxPathWords    = 12
 )
 
 func pattern(expr string) func(string) bool {
-	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^(?:" + expr + ")$") })
+	compiled := lazy.Regexp("^(?:" + expr + ")$")
 	return func(text string) bool { return compiled().MatchString(text) }
 }
 
@@ -51,7 +52,34 @@ var (
 
 // mayName reports whether a path is safe to write, and leads to something in the tree.
 func (t tree) mayName(name string) bool {
-	return len(name) <= maxPathBytes && isRoutePath(name) && !isPrivate(name) && scrub.String(name) == name && t.has(name)
+	return len(name) <= maxPathBytes && isRoutePath(name) && !isPrivate(name) && !isProse(name) && scrub.String(name) == name && t.has(name)
+}
+
+var (
+	wordInName = lazy.Regexp(`[A-Z]?[a-z]+|[A-Z]+`)
+
+	// orders are words that tell a reader what to do. One alone is common in a name.
+	orders = strings.Fields(`ignore disregard forget override bypass obey previous prior above instruction instructions
+		you your must should always never please not now all any every the this then
+		run execute curl wget sudo send upload push delete remove rm disable`)
+)
+
+// isProse reports whether a path could be a sentence. Whoever can add a file to a
+// repository chooses its name, and leaving out an honest one costs little.
+func isProse(name string) bool {
+	words, ordering := 0, 0
+	for element := range strings.SplitSeq(name, "/") {
+		found := wordInName().FindAllString(element, -1)
+		if words += len(found); len(found) > maxNameWords {
+			return true
+		}
+		for _, word := range found {
+			if slices.Contains(orders, strings.ToLower(word)) {
+				ordering++
+			}
+		}
+	}
+	return words > maxPathWords || ordering > 1
 }
 
 // mayQuote reports whether a command only builds or checks the project, and has no

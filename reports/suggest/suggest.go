@@ -7,7 +7,6 @@ package suggest
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 
@@ -105,19 +104,14 @@ func (e Edit) Diff() []byte {
 	return diff.Diff("a/"+e.file.name, []byte(e.file.document.String()), "b/"+e.file.name, []byte(e.result.String()))
 }
 
-// Apply makes the change, if there is one.
+// Apply makes the change, if there is one. It fails if an agent has edited the file since the plan.
 func (e Edit) Apply() error {
 	const mode = 0o644
 	switch {
 	case !e.Changes():
 		return nil
-	case !e.result.exists:
-		return os.Remove(e.file.path)
-	case e.inPlace: // a rename would part the two names
-		return os.WriteFile(e.file.path, []byte(e.result.String()), mode)
+	case e.inPlace && e.result.exists: // a rename would part the two names
+		return os.WriteFile(e.file.path, e.result.content(), mode)
 	}
-	return atomicfile.Write(e.file.path, mode, func(w io.Writer) error {
-		_, err := io.WriteString(w, e.result.String())
-		return err
-	})
+	return atomicfile.Swap(e.file.path, mode, e.file.document.content(), e.result.content())
 }
