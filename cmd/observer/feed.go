@@ -135,7 +135,7 @@ func (a *app) writeFeed(ctx context.Context, f *feed.Feed, opts *feedOptions) er
 		return err
 	}
 	var written []byte
-	for {
+	for ctx.Err() == nil {
 		data, err := json.Marshal(f.Snapshot(a.now(), ""))
 		if data = append(data, '\n'); err == nil && !bytes.Equal(data, written) {
 			err = atomicfile.WriteBytes(opts.out, 0o600, data)
@@ -143,8 +143,7 @@ func (a *app) writeFeed(ctx context.Context, f *feed.Feed, opts *feedOptions) er
 		if written = data; err != nil || !opts.watch || !sleep(ctx, time.Duration(opts.everySeconds*float64(time.Second))) {
 			return err
 		}
-		if f.Refresh(ctx) != nil && ctx.Err() != nil { // other errors go in the snapshot
-			return nil
-		}
+		_ = f.Refresh(ctx) // the snapshot has the error
 	}
+	return nil
 }

@@ -15,13 +15,6 @@ import (
 	"observer/ingest/feed"
 )
 
-// eventually returns once done does. The test binary's timeout ends a wait in vain.
-func eventually(done func() bool) {
-	for !done() {
-		time.Sleep(10 * time.Millisecond)
-	}
-}
-
 func TestFeedServes(t *testing.T) {
 	t.Parallel()
 	h := liveHome{t, t.TempDir()}
@@ -55,13 +48,19 @@ func TestFeedWatches(t *testing.T) {
 	cmd := h.command("feed", "--watch", "one", "--out", out, "--every", "0.01")
 	h.must(cmd.Start())
 	await := func(events int, problem bool) {
-		eventually(func() bool {
+		t.Helper()
+		for hung := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
 			var snapshot feed.Snapshot
 			if data, err := os.ReadFile(out); err == nil {
 				h.must(json.Unmarshal(data, &snapshot)) // never half written
 			}
-			return len(snapshot.Events) == events && (snapshot.Problem != "") == problem
-		})
+			if len(snapshot.Events) == events && (snapshot.Problem != "") == problem {
+				return
+			}
+			if time.Now().After(hung) {
+				t.Fatalf("got %+v, want %d events", snapshot, events)
+			}
+		}
 	}
 	await(1, false)
 	h.ran("one", "09:00:01", "t1", "make", 0)
