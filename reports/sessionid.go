@@ -19,15 +19,19 @@ var (
 // ResolveSession returns the id of the one session that prefix names. A whole id
 // names its session even if other ids begin with it.
 func (s Source) ResolveSession(ctx context.Context, prefix string) (id string, err error) {
+	err = s.db.Read(ctx, queries.Selection{Zone: time.UTC}, func(snapshot *queries.Snapshot) error {
+		id, err = resolveSession(ctx, snapshot, prefix)
+		return err
+	})
+	return id, err
+}
+
+func resolveSession(ctx context.Context, snapshot *queries.Snapshot, prefix string) (string, error) {
 	const maxListed = 5
 	type match struct {
 		ID string `json:"session_id"`
 	}
-	var matches []match
-	err = s.db.Read(ctx, queries.Selection{Zone: time.UTC}, func(snapshot *queries.Snapshot) error {
-		matches, err = queries.All[match](ctx, snapshot, "session_ids", queries.Args{"prefix": prefix, "limit": maxListed + 1})
-		return err
-	})
+	matches, err := queries.All[match](ctx, snapshot, "session_ids", queries.Args{"prefix": prefix, "limit": maxListed + 1})
 	switch {
 	case err != nil:
 		return "", err

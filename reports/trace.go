@@ -59,14 +59,15 @@ type TraceOptions struct {
 	Text  string // that an event's text, target or output has, in any case
 }
 
-// Trace returns the session with the given id, which is whole, with its agents' states at now.
-func (s Source) Trace(ctx context.Context, zone *time.Location, id string, opts TraceOptions, now time.Time) (*Trace, error) {
+// Trace returns the session that prefix names, with its agents' states at now.
+func (s Source) Trace(ctx context.Context, zone *time.Location, prefix string, opts TraceOptions, now time.Time) (*Trace, error) {
 	trace := &Trace{Events: []TraceEvent{}}
-	args := queries.Args{"session": id, "after": opts.After}
-	if opts.Text != "" {
-		args["pattern"] = "(?i)" + regexp.QuoteMeta(opts.Text)
-	}
+	var id string
 	readEvents := func(snapshot *queries.Snapshot) error {
+		args := queries.Args{"session": id, "after": opts.After}
+		if opts.Text != "" {
+			args["pattern"] = "(?i)" + regexp.QuoteMeta(opts.Text)
+		}
 		return queries.Each(ctx, snapshot, "trace", args, func(e *TraceEvent) {
 			if e.Kind == "" {
 				trace.Cursor, trace.Checksum = e.ID, e.Stamp
@@ -91,7 +92,10 @@ func (s Source) Trace(ctx context.Context, zone *time.Location, id string, opts 
 		trace.Session = &TracedSession{heads[0].SessionName, heads[0].Tool, heads[0].Project, heads[0].Branch}
 		return err
 	}
-	err := s.db.Read(ctx, queries.Selection{Zone: zone}, func(snapshot *queries.Snapshot) error {
+	err := s.db.Read(ctx, queries.Selection{Zone: zone}, func(snapshot *queries.Snapshot) (err error) {
+		if id, err = resolveSession(ctx, snapshot, prefix); err != nil {
+			return err
+		}
 		return snapshot.Together(ctx, readEvents, readAgents)
 	})
 	slices.SortFunc(trace.Events, func(a, b TraceEvent) int {
@@ -107,10 +111,14 @@ type CacheRebuild struct {
 	CostUSD float64 `json:"cost_usd"` // above the cached rate
 }
 
-// CacheRebuilds returns those of the session with the given id, as [Source.Why] finds them.
-func (s Source) CacheRebuilds(ctx context.Context, id string) ([]CacheRebuild, error) {
+// CacheRebuilds returns those of the session that prefix names, as [Source.Why] finds them.
+func (s Source) CacheRebuilds(ctx context.Context, prefix string) ([]CacheRebuild, error) {
 	rebuilds := []CacheRebuild{}
 	err := s.db.Read(ctx, queries.Selection{Zone: time.UTC}, func(snapshot *queries.Snapshot) error {
+		id, err := resolveSession(ctx, snapshot, prefix)
+		if err != nil {
+			return err
+		}
 		return eachStep(ctx, snapshot, queries.Args{"with_parts": true, "with_causes": true, "session": id}, func(s *step) {
 			if s.rebuildUSD > 0 && s.CacheReadTokens*2 < s.PromptTokens {
 				rebuilds = append(rebuilds, CacheRebuild{int64(s.TurnKey >> 11), s.missReason, s.rebuildUSD})

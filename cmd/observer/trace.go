@@ -45,15 +45,11 @@ func runTrace(ctx context.Context, a *app, opts *traceOptions, prefix string) er
 	if err != nil {
 		return err
 	}
-	id, err := source.ResolveSession(ctx, prefix)
-	if err != nil {
-		return err
-	}
 	var answer any
 	if opts.rebuilds {
-		answer, err = source.CacheRebuilds(ctx, id)
+		answer, err = source.CacheRebuilds(ctx, prefix)
 	} else {
-		answer, err = source.Trace(ctx, selection.Zone, id, opts.TraceOptions, a.now())
+		answer, err = source.Trace(ctx, selection.Zone, prefix, opts.TraceOptions, a.now())
 	}
 	if err != nil {
 		return err

@@ -67,7 +67,7 @@ try {
     const times = [];
     for (let round = 0; round < 20; round++) {
       const shown = page.evaluate(untilShown, { selector: ".replay li:last-child", text: `New line ${lines + 1}.` });
-      await page.waitForTimeout(700);
+      await page.waitForTimeout(1000);
       const written = Date.now();
       addLine(log);
       times.push((await shown) + (await page.evaluate(() => performance.timeOrigin)) - written);

@@ -46,8 +46,8 @@ async function load(path: string, signal: AbortSignal): Promise<unknown> {
   return answer.data;
 }
 
-/** Keeps /api/NAME up to date, with exactly these parameters. */
-export function useApi<T>(name: string, params: Params = {}): Result<T> {
+/** Keeps /api/NAME up to date, with exactly these parameters. A delay lets other reports go first after a change. */
+export function useApi<T>(name: string, params: Params = {}, delayMs = 0): Result<T> {
   const path = name + queryString(params);
   const [last, setLast] = useState<{ path?: string; data?: unknown; error?: ApiError }>({});
 
@@ -59,7 +59,7 @@ export function useApi<T>(name: string, params: Params = {}): Result<T> {
           (error: ApiError) => ({ data: answers.get(path)?.data, error }),
         );
         if (!signal.aborted) setLast({ path, ...outcome });
-      }),
+      }, delayMs),
     [path],
   );
 

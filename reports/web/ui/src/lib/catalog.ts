@@ -43,8 +43,11 @@ const colours = byDimension(() => new Map<string, string>());
 
 export const colourOf = (dimension: Dimension, key: string) => colours[dimension].get(key) ?? neutral;
 
+/** It reads all history and seldom changes, so it must not hold up what is on screen. */
+const delayMs = 500;
+
 export function useCatalogSource(): Catalog {
-  const { data, error } = useApi<Cost>("cost", { group_by: dimensions.join(), since: "1970-01-01" });
+  const { data, error } = useApi<Cost>("cost", { group_by: dimensions.join(), since: "1970-01-01" }, delayMs);
   return useMemo(() => {
     const catalog: Catalog = {
       ...byDimension(() => []),

@@ -14,22 +14,23 @@ export function refresh() {
 }
 
 /**
- * Calls load now and after each change, until the returned function is called.
+ * Calls load now and delayMs after each change, until the returned function is called.
  * Changes that come during a load are met by one more, so a busy log cannot starve the page.
  */
-export function followRevisions(load: (signal: AbortSignal) => Promise<void>): () => void {
+export function followRevisions(load: (signal: AbortSignal) => Promise<void>, delayMs = 0): () => void {
   const abort = new AbortController();
   let isLoading = false;
 
-  const update = async () => {
+  const update = async (waitMs = delayMs) => {
     if (isLoading) return;
     isLoading = true;
+    if (waitMs) await new Promise((resolve) => setTimeout(resolve, waitMs));
     const asked = revision.value;
     await load(abort.signal);
     isLoading = false;
     if (!abort.signal.aborted && revision.value !== asked) update();
   };
-  update();
+  update(0);
   const unsubscribe = revision.subscribe(update);
   return () => {
     abort.abort();

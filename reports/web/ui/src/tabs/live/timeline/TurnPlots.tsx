@@ -16,12 +16,15 @@ interface Rebuild {
 
 const headroom = 14;
 
+/** New events go first. */
+const rebuildsDelayMs = 300;
+
 /** The context of the chosen agent, or else of the main thread, and the cost of every turn. */
 export function TurnPlots({ trace, moment: { at }, axis }: ViewProps & { axis: Axis }) {
   const chosen = useChosenAgent();
   const agent = trace.agents.find(({ agent_id }) => agent_id === chosen) ?? trace.agents[0];
   const isOwn = (event: TraceEvent) => (event.agent_id ?? "") === agent?.agent_id;
-  const found = useApi<Rebuild[]>("trace", { id: trace.session.session_id, rebuilds: true });
+  const found = useApi<Rebuild[]>("trace", { id: trace.session.session_id, rebuilds: true }, rebuildsDelayMs);
   const rebuilds = useMemo(() => new Map(found.data?.map((rebuild) => [rebuild.turn_id, rebuild])), [found.data]);
 
   const { turns, contexts, compactions, rebuilt, costs, mostTokens, mostUSD } = useMemo(() => {
