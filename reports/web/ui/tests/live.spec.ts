@@ -105,6 +105,7 @@ test("replay filters, searches outputs and opens an event in full", async ({ pag
   await expect(page.getByText("No event matches")).toBeVisible();
 
   await page.setViewportSize({ width: 375, height: 700 });
+  await expect(page.getByRole("link", { name: "diff" })).toBeInViewport({ ratio: 1 });
   for (const view of ["topology", "timeline", "replay"]) {
     await show(page, view);
     await drawn(page);

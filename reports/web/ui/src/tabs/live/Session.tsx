@@ -35,9 +35,11 @@ export interface ViewProps {
 
 export function Session({ id }: { id: string }) {
   return (
-    <Load result={useTrace(id)} height={480}>
-      {(trace) => <Views trace={trace} />}
-    </Load>
+    <div class="live-session">
+      <Load result={useTrace(id)} height={480}>
+        {(trace) => <Views trace={trace} />}
+      </Load>
+    </div>
   );
 }
 
@@ -207,7 +209,9 @@ function Panel({ trace, moment, settled }: ViewProps & { settled?: string }) {
       ) : !now ? (
         <Empty title="Not yet spawned">This agent began after the scrubber's moment.</Empty>
       ) : !agent.last_at ? (
-        <Empty title="This agent has no log">Only the call that spawned it is known.</Empty>
+        <Empty title="This agent has no log">
+          {agent.depth ? "Only the call that spawned it is known." : "Only its subagents have."}
+        </Empty>
       ) : (
         <AgentPanel sessionId={trace.session.session_id} agentId={agent.agent_id} at={settled} />
       )}

@@ -41,7 +41,7 @@ interface Props {
 const inset = 6;
 const minDragPixels = 6;
 
-/** A canvas on the time axis. A click moves the scrubber, and a drag zooms. */
+/** A canvas on the time axis. A click moves the scrubber, a drag zooms, and scrolling sideways pans. */
 export function Plot({ axis, label, draw, describe }: Props) {
   const { scale, from, to, at } = axis;
   const frame = useRef<HTMLDivElement>(null);
@@ -106,6 +106,11 @@ export function Plot({ axis, label, draw, describe }: Props) {
           track(event, event.offsetX);
         }}
         onPointerMove={(event) => track(event)}
+        onWheel={(event) => {
+          if (to - from === 1 || Math.abs(event.deltaX) <= Math.abs(event.deltaY)) return;
+          event.preventDefault();
+          axis.zoom(from + event.deltaX / pixels, to + event.deltaX / pixels);
+        }}
         onPointerUp={release}
         onPointerLeave={() => setPointer(undefined)}
       />
