@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -31,7 +32,7 @@ func (s *Scanner) FullText(ctx context.Context, want reread.Text) (text string, 
 	search := &textSearch{want: want}
 	if isDatabase(want.Path) {
 		search.inDatabase(ctx, s.tables(want.Tool))
-	} else if !search.inJSON(lineAt(want.Path, want.Position)) {
+	} else if !search.inJSON(lineAt(want.Path, want.Position)) && !strings.Contains(filepath.Base(want.Path), ".jsonl") {
 		search.inJSON(Companion(want.Path)) // a document's positions are not offsets
 	}
 	return scrub.Excerpt(search.text, maxFullTextBytes), search.found

@@ -43,7 +43,7 @@ func newCall(shared *app, route route, rawQuery string) (*call, error) {
 			return nil, web.Errorf(http.StatusBadRequest, "%s: %w", name, err)
 		}
 	}
-	for _, name := range strings.Fields(route.argument) {
+	for name := range strings.FieldsSeq(route.argument) {
 		if query.Has(name) {
 			c.args = append(c.args, query.Get(name))
 			continue

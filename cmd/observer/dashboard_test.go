@@ -168,6 +168,7 @@ func TestEveryRouteAnswersAsItsCommandDoes(t *testing.T) {
 		"actions":   {"kind=read,edit&limit=3&offset=1&excerpts=true", "actions --kind read,edit --limit 3 --offset 1 --excerpts"},
 		"cost":      {"days=7&group_by=day,model&timezone=Asia/Tokyo", "cost --days 7 --group-by day,model --timezone Asia/Tokyo"},
 		"prices":    {"model=claude-sonnet-4-5", "prices claude-sonnet-4-5"},
+		"proxy":     {"", "proxy calls"},
 		"search":    {"query=test", "search test"},
 		"session":   {"id=" + session, "session " + session},
 		"trace":     {"id=" + session + "&text=test", "trace " + session + " --text test"},

@@ -15,7 +15,7 @@ const minGap = 5000
 // a later one needed from an earlier one.
 type Gap struct {
 	Agents       []int
-	Delayed int64 // how many of them did not begin with the first
+	Delayed      int64 // how many of them did not begin with the first
 	Took, Saving int64 // their time, and how much less it would be side by side
 }
 

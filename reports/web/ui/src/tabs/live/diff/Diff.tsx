@@ -133,7 +133,7 @@ function Compared({ a, b }: Required<Props>) {
       {(report) => (
         <div class="diff">
           <Sessions report={report} />
-          <Card title="Agents" note="Paired by type, place and task. Changes are B less A.">
+          <Card title="Agents" note="Paired by type, place and task">
             <Table
               columns={agentColumns(report)}
               rows={report.rows}
