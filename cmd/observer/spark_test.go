@@ -55,7 +55,8 @@ func TestSparkAgrees(t *testing.T) {
 	script := filepath.Join(t.TempDir(), "reports.sql")
 	must(t, os.WriteFile(script, []byte(string(report)+strings.Replace(string(report), "coalesce(team, '(none)')", "machine", 1)), 0o600))
 	spark := exec.CommandContext(t.Context(), *sparkSQL, "--silent", "--driver-memory", "2g", "--conf", "spark.sql.shuffle.partitions=4",
-		"--conf", "spark.ui.enabled=false", "-d", "dataset="+dir, "-d", "zone="+zone, "-d", "prices=lead", "-i", filepath.Join(scripts, "turns.sql"), "-f", script)
+		"--conf", "spark.ui.enabled=false", "--conf", "spark.sql.catalogImplementation=in-memory",
+		"-d", "work="+t.TempDir(), "-d", "dataset="+dir, "-d", "zone="+zone, "-d", "prices=lead", "-i", filepath.Join(scripts, "turns.sql"), "-f", script)
 	spark.Dir, spark.Stderr = t.TempDir(), t.Output()
 	spark.Env = append(os.Environ(), "HOME="+spark.Dir, "SPARK_LOCAL_IP=127.0.0.1")
 	out, err := spark.Output()

@@ -18,25 +18,39 @@ import (
 	"observer/warehouse"
 )
 
-var benchMachines = flag.Int("machines", 0, "how many machines of 200,000 turns to merge")
+var (
+	fleetMachines = flag.Int("machines", 0, "how many machines of 200,000 turns the fleet has")
+	fleetFolder   = flag.String("fleet", "", "the folder for the fleet's dataset and store")
+)
 
 const (
 	sessionsPerMachine = 2000
 	turnsPerSession    = 100
 )
 
-// BenchmarkTeam times whole commands on a year of many machines' turns. `make bench-team` runs it.
-func BenchmarkTeam(b *testing.B) {
-	if *benchMachines == 0 {
-		b.Skip("needs -machines")
+// TestWriteFleet writes a year of many machines' turns for [BenchmarkTeam], and a later export of one.
+// It runs in a process of its own, since a child's peak memory starts from its parent's.
+func TestWriteFleet(t *testing.T) {
+	if *fleetFolder == "" {
+		t.Skip("needs -fleet")
 	}
-	dir, lead := b.TempDir(), history{home: b.TempDir()}
-	template, files := newTemplate(b)
-	for n := range *benchMachines {
-		for _, file := range files {
-			template.clone(file.Path, dir, n, 1)
+	template, files := newTemplate(t)
+	for _, file := range files {
+		for n := range *fleetMachines {
+			template.clone(file.Path, filepath.Join(*fleetFolder, "dataset"), n, 1)
+		}
+		if strings.Contains(file.Path, time.Now().UTC().AddDate(0, 0, -28).Format("month=2006-01")) {
+			template.clone(file.Path, filepath.Join(*fleetFolder, "later"), 0, 2)
 		}
 	}
+}
+
+// BenchmarkTeam times whole commands on the fleet, once each. `make bench-team` runs it.
+func BenchmarkTeam(b *testing.B) {
+	if *fleetFolder == "" {
+		b.Skip("needs -fleet")
+	}
+	dir, lead := filepath.Join(*fleetFolder, "dataset"), history{home: *fleetFolder}
 	lead.configure(b, fmt.Sprintf("team.follow = [%q]", dir))
 	measure := func(name, line string) {
 		b.Run(name, func(b *testing.B) {
@@ -53,19 +67,14 @@ func BenchmarkTeam(b *testing.B) {
 	for _, line := range []string{"cost", "cost --days 400", "cost --days 400 --group-by team,project,day --format csv", "cost --user user-1", "sessions"} {
 		measure(line, line)
 	}
-	for _, file := range files {
-		if strings.Contains(file.Path, time.Now().UTC().AddDate(0, 0, -28).Format("month=2006-01")) {
-			template.clone(file.Path, dir, 0, 2)
-		}
-	}
-	measure("cost after one machine's export", "cost")
+	measure("import of one machine's month", "import later")
 
 	var cost struct{ Total struct{ Turns int } }
 	out, err := lead.command(*benchObserver, "cost", "--days", "400", "--json").Output()
 	must(b, err)
 	must(b, json.Unmarshal(out, &cost))
-	copied := *benchMachines / 2 * sessionsPerMachine / 10
-	if want := (*benchMachines*sessionsPerMachine - copied) * turnsPerSession; cost.Total.Turns != want {
+	copied := *fleetMachines / 2 * sessionsPerMachine / 10
+	if want := (*fleetMachines*sessionsPerMachine - copied) * turnsPerSession; cost.Total.Turns != want {
 		b.Errorf("got %d turns, want %d", cost.Total.Turns, want)
 	}
 	var size int64
@@ -78,8 +87,8 @@ func BenchmarkTeam(b *testing.B) {
 }
 
 // newTemplate returns a machine with a year of billed sessions, and the files of its export.
-func newTemplate(b *testing.B) (*machine, []dataset.File) {
-	m, random := newMachine(b, warehouse.Owner{User: "template"}), rand.New(rand.NewPCG(1, 2))
+func newTemplate(t *testing.T) (*machine, []dataset.File) {
+	m, random := newMachine(t, warehouse.Owner{User: "template"}), rand.New(rand.NewPCG(1, 2))
 	batch := new(event.Batch)
 	for n := range 20 {
 		folder := fmt.Sprint("/work/p", n)
@@ -99,7 +108,7 @@ func newTemplate(b *testing.B) (*machine, []dataset.File) {
 		batch.Bills = append(batch.Bills, bill)
 	}
 	m.load(batch)
-	dir := b.TempDir()
+	dir := t.TempDir()
 	m.export(dir)
 	files, _ := dataset.Walk(dir)
 	return m, files

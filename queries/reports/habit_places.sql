@@ -1,8 +1,8 @@
--- One row per selected scope that has a project, and one with no scope for each folder
+-- One row per selected scope that has a project on this machine, and one with no scope for each folder
 -- outside its project's root, which is in another checkout.
 select scope_id, project, folder, tool, session_id, agent_id
 from selected_places
-where project is not null
+where project is not null and folder is not null
 union all by name
 select project, folder
 from folders

@@ -1,5 +1,6 @@
 -- At most one row: the session $own, or else the selected project's latest. Those that
--- have used no tool on the project come last, as they have nothing to recover.
+-- have used no tool on the project come last, as they have nothing to recover. Nor has
+-- one that was only imported.
 with work as (
     select scope_id, max(occurred_at) as worked_at
     from action_rows
@@ -9,6 +10,7 @@ with work as (
 
 select tool, session_id, project
 from selected_places left join work using (scope_id)
-where session_id is not null {{if .session}}and session_id = $session{{end}}
+where session_id in (select session_id from scopes anti join imported_scopes on scope_id = id)
+    {{if .session}}and session_id = $session{{end}}
 order by worked_at is null, session_id = $own desc, worked_at desc, session_id, project
 limit 1

@@ -1,6 +1,7 @@
 -- Defines the view `turns` for Apache Spark: one row per call or stretch of side calls in
 -- the dataset at ${dataset}, with copies removed, at the prices of the machine ${prices}.
 -- Each step names the file that does the same in DuckDB, and `make spark` checks that they agree.
+-- Steps are written to the folder ${work}: left as views, they take Spark minutes to plan.
 
 create temporary view dataset_rows (
     key decimal(20), quality bigint, distance smallint, occurred_at timestamp_ntz, position bigint,
@@ -40,7 +41,7 @@ semi join (
 where purpose is distinct from 'side';
 
 -- warehouse/sql/settle.sql: the most complete copy counts, and is credited to the original.
-cache table settled as
+insert overwrite directory '${work}/settled' using parquet
 select * except (rank)
 from (
     select
@@ -53,8 +54,10 @@ from (
 )
 where rank = 1;
 
+create temporary view settled using parquet options (path '${work}/settled');
+
 -- warehouse/sql/outrank.sql: only the best witness of a stretch of work counts.
-cache table logged as
+insert overwrite directory '${work}/logged' using parquet
 with witnessed as (select place.*, covers_from, covers_until from sightings where kind = 'turn' and place.witness is not null)
 
 select settled.*
@@ -66,10 +69,12 @@ anti join (select distinct tool, user_name, witness, covers_from, covers_until f
     and occurred_at between export.covers_from - interval 10 minutes and export.covers_until + interval 1 minute
 where kind = 'turn';
 
+create temporary view logged using parquet options (path '${work}/logged');
+
 create temporary view proxied as select * from settled where kind = 'call';
 
 -- warehouse/sql/pairings.sql: a call that one machine's proxy saw may be in another's log.
-cache table pairs as
+insert overwrite directory '${work}/pairs' using parquet
 with shared_ids as (
     select usage.response_id from proxied group by all having count(*) > 1
     union
@@ -113,9 +118,11 @@ one_per_turn as (
 
 select call_key, min(turn_key) as turn_key from one_per_turn group by call_key;
 
+create temporary view pairs using parquet options (path '${work}/pairs');
+
 -- One row per call. The proxy's counts stand where it read them all, and a call
 -- that no log has goes where its session was at work at the time.
-cache table calls as
+insert overwrite directory '${work}/calls' using parquet
 with places as (
     select place, min(occurred_at) as first_at, max(occurred_at) as last_at
     from logged semi join proxied on logged.place.session_id = proxied.place.session_id
@@ -143,11 +150,13 @@ union all
 select occurred_at, coalesce(home, place), 0, true, usage
 from proxied left join homes using (key) anti join pairs on call_key = key;
 
--- warehouse/sql/side_calls.sql: what a session's bill grew by, beyond its calls.
-create temporary view side_calls as
-with lines as (select *, place.session_id, usage.model from settled where kind = 'bill'),
+create temporary view calls using parquet options (path '${work}/calls');
 
-readings as (
+-- warehouse/sql/side_calls.sql: what a session's bill grew by, beyond its calls.
+create temporary view lines as select *, place.session_id, usage.model from settled where kind = 'bill';
+
+insert overwrite directory '${work}/intervals' using parquet
+with readings as (
     select distinct session_id, reading_key, occurred_at, position, taken_at, fork_parent, fork_copied_to, fork_own_work_at from lines
 ),
 
@@ -162,15 +171,16 @@ inherited as (
     join readings as parent on parent.session_id = fork.fork_parent and parent.occurred_at < fork.fork_own_work_at
     where fork.previous is null
     group by fork.reading_key
-),
+)
 
-intervals as (
-    select *, coalesce(previous.reading_key, baseline.reading_key) as baseline_key
-    from sequenced left join inherited using (reading_key)
-    where fork_copied_to is null or previous is not null or baseline is not null
-),
+select *, coalesce(previous.reading_key, baseline.reading_key) as baseline_key
+from sequenced left join inherited using (reading_key)
+where fork_copied_to is null or previous is not null or baseline is not null;
 
-spans as (
+create temporary view intervals using parquet options (path '${work}/intervals');
+
+insert overwrite directory '${work}/side_calls' using parquet
+with spans as (
     select reading_key, session_id, previous.occurred_at as main_from, occurred_at as main_to, previous.taken_at as agents_from, taken_at as agents_to
     from intervals
     union all
@@ -230,6 +240,8 @@ select occurred_at, place, 0 as logged_usd, struct(
 from remainders join billed using (key)
 where input_tokens + cache_read_tokens + written + output_tokens + web_searches > 0;
 
+create temporary view side_calls using parquet options (path '${work}/side_calls');
+
 -- One machine's rates for each model: those of ${prices}, or else the latest export's that has a price.
 create temporary view rates as
 select distinct * except (machine, machine_id, month, revision, rank)
@@ -243,7 +255,7 @@ from (
 where rank = 1;
 
 -- queries/views/priced_turns.sql, and warehouse/sql/link_projects.sql for the project.
-create temporary view turns as
+insert overwrite directory '${work}/turns' using parquet
 with counted as (
     select occurred_at, place, logged_usd, 1 as turns, usage.* from calls
     union all
@@ -288,3 +300,5 @@ select
         end
     end as decimal(18, 10)) as cost_usd
 from rated left join projects on projects.scope_id = place.scope_id;
+
+create temporary view turns using parquet options (path '${work}/turns');

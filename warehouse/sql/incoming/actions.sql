@@ -1,4 +1,4 @@
-turn_key ubigint, call_id varchar, name varchar, check (strlen(concat(call_id, name)) <= 8192),
+turn_key ubigint, call_id varchar, name varchar, check (greatest(strlen(call_id), strlen(name)) <= 1024),
 kind enum ('read', 'edit', 'write', 'command', 'search', 'web', 'mcp', 'spawn', 'other'),
 status enum ('ok', 'failed'), exit_code integer,
 duration_ms bigint check (abs(duration_ms) < 1::bigint << 44),

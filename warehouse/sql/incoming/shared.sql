@@ -12,9 +12,10 @@ team varchar, user_name varchar not null, machine varchar not null, account varc
 scope_id ubigint not null, tool varchar not null, session_id varchar, agent_id varchar, branch varchar,
 witness integer, covers_from timestamp, covers_until timestamp, has_remote boolean not null,
 -- A project that read as a path here could pass for one of this machine's.
-project varchar check (ltrim(project, '/\.~') = project and project not like '_:\%' and project not like '_:/%'),
+project varchar check (not regexp_matches(project, '^([/\\.~]|\w:[/\\])')),
 
-check (strlen(concat(team, user_name, machine, account, tool, session_id, agent_id, branch, project)) <= 8192),
+check (greatest(strlen(team), strlen(user_name), strlen(machine), strlen(account)) <= 1024),
+check (greatest(strlen(tool), strlen(session_id), strlen(agent_id), strlen(branch), strlen(project)) <= 1024),
 check (covers_from between '0001-01-01' and occurred_at and covers_until between occurred_at and '10000-01-01'),
 
 -- The same work on two machines has two scopes.

@@ -1,6 +1,6 @@
 model varchar not null, billed_as varchar, tier varchar, region varchar, estimated varchar,
 is_sum boolean not null, is_recorded boolean not null,
-check (strlen(concat(model, billed_as, tier, region, estimated)) <= 8192),
+check (greatest(strlen(model), strlen(billed_as), strlen(tier), strlen(region), strlen(estimated)) <= 1024),
 tariff ubigint as (hash(model, billed_as, tier, region, estimated, is_sum, is_recorded)),
 
 input_tokens bigint not null, cache_read_tokens bigint not null,
