@@ -29,7 +29,7 @@ type home struct {
 
 func newHome(t testing.TB, adapter ingest.Adapter) *home {
 	dir := t.TempDir()
-	store := warehouse.Open(filepath.Join(dir, "store.duckdb"), warehouse.Options{})
+	store := warehouse.Open(filepath.Join(dir, "store.duckdb"), warehouse.Options{Owner: warehouse.Owner{Machine: "same for all"}})
 	h := &home{t: t, store: store, scanner: newScanner(adapter, filepath.Join(dir, "home"), store)}
 	t.Cleanup(func() { h.check(store.Close()) })
 	return h
