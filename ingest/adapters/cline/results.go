@@ -2,7 +2,6 @@ package cline
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strconv"
 
@@ -10,6 +9,7 @@ import (
 
 	"observer/ingest"
 	"observer/ingest/event"
+	"observer/internal/lazy"
 )
 
 // A result is what a call, or one part of a batch, returned.
@@ -74,7 +74,7 @@ func (r result) split(n int) []result {
 }
 
 // exitCode matches the words that the tools put before a command's output.
-var exitCode = regexp.MustCompile(`(?:[Ee]xit code:?|exited with code) (-?\d+)`)
+var exitCode = lazy.Regexp(`(?:[Ee]xit code:?|exited with code) (-?\d+)`)
 
 // maxPreambleBytes is how far into an output its exit code is looked for.
 const maxPreambleBytes = 512
@@ -87,7 +87,7 @@ func (r result) outcome(tool string) event.Result {
 		return ingest.Exited(0)
 	}
 	preamble, _, _ := bytes.Cut(r.output[:min(len(r.output), maxPreambleBytes)], []byte("Output:"))
-	if match := exitCode.FindSubmatch(preamble); match != nil {
+	if match := exitCode().FindSubmatch(preamble); match != nil {
 		if code, err := strconv.ParseInt(string(match[1]), 10, 64); err == nil {
 			return ingest.Exited(code)
 		}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +14,7 @@ import (
 
 	"observer/ingest"
 	"observer/ingest/event"
+	"observer/internal/lazy"
 )
 
 // A session's folder holds ID.json, its manifest, and a file of messages for the
@@ -107,7 +107,7 @@ func (s *session) place(i int, message *fastjson.Value) (id string, at time.Time
 }
 
 // hidesReasoning matches the models whose reasoning Cline takes out of the output.
-var hidesReasoning = regexp.MustCompile(`gpt-[5-9]|gemini-(2\.5|[3-9])|(^|/)o\d`)
+var hidesReasoning = lazy.Regexp(`gpt-[5-9]|gemini-(2\.5|[3-9])|(^|/)o\d`)
 
 func (s *session) decodeMessage(i int, message *fastjson.Value) {
 	id, at := s.place(i, message)
@@ -127,7 +127,7 @@ func (s *session) decodeMessage(i int, message *fastjson.Value) {
 			s.uncounted = append(s.uncounted, turn)
 			return
 		}
-		if hidesReasoning.MatchString(turn.Model) {
+		if hidesReasoning().MatchString(turn.Model) {
 			turn.Estimated = "reasoning tokens are not logged"
 		}
 		turn.IsSum, s.uncounted = len(s.uncounted) > 0, nil

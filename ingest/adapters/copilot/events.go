@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"time"
 
@@ -13,6 +12,7 @@ import (
 
 	"observer/ingest"
 	"observer/ingest/event"
+	"observer/internal/lazy"
 )
 
 // An eventDecoder reads the CLI's log, and Chat's transcripts, which are the
@@ -113,10 +113,10 @@ func (d *eventDecoder) changeModel(e entry, _ *ingest.Recorder) {
 }
 
 // forkNotice captures the source of a fork, which is named nowhere else, and the fork.
-var forkNotice = regexp.MustCompile(`(?s)^Forked from .*\(([\w-]+)\) as .*\(([\w-]+)\)\.?$`)
+var forkNotice = lazy.Regexp(`(?s)^Forked from .*\(([\w-]+)\) as .*\(([\w-]+)\)\.?$`)
 
 func (d *eventDecoder) info(e entry, out *ingest.Recorder) {
-	if ids := forkNotice.FindStringSubmatch(e.text("message")); ids != nil && ids[2] == d.Scope.Session {
+	if ids := forkNotice().FindStringSubmatch(e.text("message")); ids != nil && ids[2] == d.Scope.Session {
 		out.Session(event.Session{Origin: e.Origin, ForkedFrom: ids[1]})
 	}
 }
@@ -201,7 +201,7 @@ func (d *eventDecoder) startCall(e entry, out *ingest.Recorder) {
 }
 
 // exitNotice ends a command's output, and is all that older versions say of its exit code.
-var exitNotice = regexp.MustCompile(`with exit code (-?\d+)>\s*$`)
+var exitNotice = lazy.Regexp(`with exit code (-?\d+)>\s*$`)
 
 func (*eventDecoder) finishCall(e entry, out *ingest.Recorder) {
 	const noticeBytes = 40
@@ -211,7 +211,7 @@ func (*eventDecoder) finishCall(e entry, out *ingest.Recorder) {
 		result = ingest.Exited(int64(code.GetFloat64()))
 	} else if call := out.Pending(callID); call != nil && isShell(call.Name) {
 		output := ingest.Text(content)
-		if match := exitNotice.FindSubmatch(output[max(0, len(output)-noticeBytes):]); match != nil {
+		if match := exitNotice().FindSubmatch(output[max(0, len(output)-noticeBytes):]); match != nil {
 			code, _ := strconv.ParseInt(string(match[1]), 10, 64)
 			result = ingest.Exited(code)
 		}

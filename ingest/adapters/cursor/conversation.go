@@ -89,15 +89,21 @@ func (c *conversation) recordRequest(start, end int, scope event.Scope, out *ing
 		out.SetPosition(int64(start + i))
 		b.record(out.Origin(scope, b.at), c.key(b.id), turn.ID, out)
 	}
-	if turn.Model = c.model; turn.Model == "default" {
-		turn.Model = "auto" // as the export has it
-	}
+	turn.Model = exportedName(c.model)
 	if turn.NotRecorded = turn.Total() == 0; !turn.NotRecorded {
 		turn.Estimated = partlyCounted
 	}
 	if !c.bubbles[end-1].isPrompt {
 		out.Turn(turn)
 	}
+}
+
+// exportedName returns a model's name as the usage export has it.
+func exportedName(model string) string {
+	if model == "default" {
+		return "auto"
+	}
+	return model
 }
 
 // key returns an event's ID. A UUID needs no conversation to be unique, and

@@ -2,10 +2,11 @@ package cursor
 
 import (
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"observer/internal/lazy"
 )
 
 // A dateOrder says how dates such as 01/02/2026 are written. A file whose dates
@@ -24,8 +25,8 @@ var (
 	errAmbiguousDate = errors.New("could have the day or the month first; " + fixDate)
 	errNotATime      = errors.New("is not a date with a time of day; " + fixDate)
 
-	yearLast  = regexp.MustCompile(`^(\d\d?)([/.-])(\d\d?)[/.-](\d{4}|\d\d)\b`)
-	timeOfDay = regexp.MustCompile(`^(.+?)(?:T|,? +(?:AT )?)(\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?) ?([AP]M)? ?(?:UTC|GMT)?(Z|[+-][\d:]+)?$`)
+	yearLast  = lazy.Regexp(`^(\d\d?)([/.-])(\d\d?)[/.-](\d{4}|\d\d)\b`)
+	timeOfDay = lazy.Regexp(`^(.+?)(?:T|,? +(?:AT )?)(\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?) ?([AP]M)? ?(?:UTC|GMT)?(Z|[+-][\d:]+)?$`)
 
 	dateLayouts = []string{
 		"2006 1 2", "Jan 2 2006", "January 2 2006", "2 Jan 2006", "2 January 2006", "2 Jan 06",
@@ -38,7 +39,7 @@ var (
 
 // orderOf returns the order that a date can only have.
 func orderOf(text string) dateOrder {
-	match := yearLast.FindStringSubmatch(text)
+	match := yearLast().FindStringSubmatch(text)
 	if match == nil {
 		return unknownOrder
 	}
@@ -59,12 +60,12 @@ func parseTime(text string, order dateOrder) (time.Time, error) {
 	if at, err := time.Parse(time.RFC3339, text); err == nil && isPlausible(at) {
 		return at.UTC().Truncate(time.Millisecond), nil
 	}
-	parts := timeOfDay.FindStringSubmatch(strings.ToUpper(strings.Join(strings.Fields(text), " ")))
+	parts := timeOfDay().FindStringSubmatch(strings.ToUpper(strings.Join(strings.Fields(text), " ")))
 	if parts == nil {
 		return time.Time{}, errNotATime
 	}
 	layouts := dateLayouts
-	if match := yearLast.FindStringSubmatch(text); match != nil {
+	if match := yearLast().FindStringSubmatch(text); match != nil {
 		if own := orderOf(text); own != unknownOrder {
 			order = own
 		} else if strings.TrimLeft(match[1], "0") == strings.TrimLeft(match[3], "0") {

@@ -23,10 +23,7 @@ type Hook struct {
 func (h Hook) text(keys ...string) string { return ingest.String(h.Payload, keys...) }
 
 func (h Hook) origin() event.Origin {
-	folder := cmp.Or(h.text("workspace_roots", "0"), h.text("cwd"))
-	if len(folder) > 2 && folder[0] == '/' && folder[2] == ':' { // a Windows path, as in a URI
-		folder = strings.ReplaceAll(folder[1:], "/", `\`)
-	}
+	folder := ingest.NativePath(cmp.Or(h.text("workspace_roots", "0"), h.text("cwd"))) // spelled as in a URI
 	return event.Origin{Scope: event.Scope{Session: h.text("conversation_id"), Folder: folder, Witness: byHook}, At: h.At}
 }
 
@@ -40,13 +37,10 @@ func (h Hook) id(name string) string {
 // generation, or nil if this build gives none.
 func (h Hook) Turn() *event.Turn {
 	generation := h.text("generation_id")
-	turn := event.Turn{Origin: h.origin(), ID: h.id(generation), ResponseID: generation, Model: h.text("model"), IsSum: true}
+	turn := event.Turn{Origin: h.origin(), ID: h.id(generation), ResponseID: generation, Model: exportedName(h.text("model")), IsSum: true}
 	turn.CacheRead, turn.CacheWrite5m = ingest.Count(h.Payload, "cache_read_tokens"), ingest.Count(h.Payload, "cache_write_tokens")
 	turn.Input = max(0, ingest.Count(h.Payload, "input_tokens")-turn.CacheRead-turn.CacheWrite5m)
 	turn.Output = ingest.Count(h.Payload, "output_tokens")
-	if turn.Model == "default" {
-		turn.Model = "auto" // as the export has it
-	}
 	if turn.Total() == 0 {
 		return nil
 	}

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"observer/internal/lazy"
 )
 
 const (
@@ -25,10 +27,10 @@ var (
 	// These can only group digits, or name the currency.
 	ornaments = strings.NewReplacer(" ", "", "\u00a0", "", "\u202f", "", "\u2009", "", "'", "", "’", "", "US$", "", "USD", "", "$", "")
 
-	threeAfterMark = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
-	numberForms    = map[byte]*regexp.Regexp{ // by decimal mark
-		'.': regexp.MustCompile(`^\+?(\d*|\d{1,3}(,\d{2,3})*,\d{3})(\.\d*)?([eE][+-]?\d+)?$`),
-		',': regexp.MustCompile(`^\+?(\d*|\d{1,3}(\.\d{3})+)(,\d*)?([eE][+-]?\d+)?$`),
+	threeAfterMark = lazy.Regexp(`^[1-9]\d{0,2}[.,]\d{3}$`)
+	numberForms    = map[byte]func() *regexp.Regexp{ // by decimal mark
+		'.': lazy.Regexp(`^\+?(\d*|\d{1,3}(,\d{2,3})*,\d{3})(\.\d*)?([eE][+-]?\d+)?$`),
+		',': lazy.Regexp(`^\+?(\d*|\d{1,3}(\.\d{3})+)(,\d*)?([eE][+-]?\d+)?$`),
 	}
 )
 
@@ -37,7 +39,7 @@ var (
 func decimalMark(text string) byte {
 	text = ornaments.Replace(text)
 	last := strings.LastIndexAny(text, ".,")
-	if last < 0 || threeAfterMark.MatchString(text) || strings.IndexByte(text, text[last]) < last || !strings.ContainsAny(text, "0123456789") {
+	if last < 0 || threeAfterMark().MatchString(text) || strings.IndexByte(text, text[last]) < last || !strings.ContainsAny(text, "0123456789") {
 		return 0
 	}
 	return text[last]
@@ -52,7 +54,7 @@ func parseNumber(text string, decimal byte) (float64, bool) {
 			decimal = ','
 		}
 	}
-	if !numberForms[decimal].MatchString(text) {
+	if !numberForms[decimal]().MatchString(text) {
 		return 0, false
 	}
 	if decimal == ',' {
@@ -80,7 +82,7 @@ func parseCost(text string, fileMark byte) (float64, error) {
 		return 0, nil
 	}
 	mark := decimalMark(text)
-	if threeAfterMark.MatchString(ornaments.Replace(text)) {
+	if threeAfterMark().MatchString(ornaments.Replace(text)) {
 		if mark = fileMark; mark == 0 {
 			return 0, errAmbiguousCost
 		}

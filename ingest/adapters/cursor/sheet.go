@@ -7,12 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"observer/internal/lazy"
 )
 
 // The export's columns. The four counts are disjoint.
@@ -154,8 +155,8 @@ func (s *sheet) costColumn() string {
 }
 
 var (
-	notCharged = regexp.MustCompile(`(?i)\bnot? charge`)
-	totalLabel = regexp.MustCompile(`(?i)^(|(grand |sub)?totals?:?|sum)$`)
+	notCharged = lazy.Regexp(`(?i)\bnot? charge`)
+	totalLabel = lazy.Regexp(`(?i)^(|(grand |sub)?totals?:?|sum)$`)
 )
 
 func (s *sheet) export() (*Export, error) {
@@ -174,7 +175,7 @@ func (s *sheet) export() (*Export, error) {
 		if err != nil {
 			return nil, fmt.Errorf("line %d: %w", r.line, err)
 		}
-		if row.CostUSD == 0 && (row.Total() == 0 || notCharged.MatchString(s.cell(r, kindColumn))) {
+		if row.CostUSD == 0 && (row.Total() == 0 || notCharged().MatchString(s.cell(r, kindColumn))) {
 			e.Unbilled++
 			continue
 		}
@@ -193,7 +194,7 @@ func (s *sheet) isRemark(r record) bool {
 	if _, err := parseTime(date, monthFirst); err == nil || orderOf(date) != unknownOrder {
 		return false
 	}
-	return totalLabel.MatchString(s.cell(r, modelColumn))
+	return totalLabel().MatchString(s.cell(r, modelColumn))
 }
 
 func (s *sheet) row(r record) (row Row, err error) {

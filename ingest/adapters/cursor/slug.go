@@ -4,21 +4,21 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"observer/ingest"
+	"observer/internal/lazy"
 )
 
 var (
-	notInSlug  = regexp.MustCompile(`[^A-Za-z0-9]+`)
-	pathInJSON = regexp.MustCompile(`"(?:path|target_directory|working_directory)": ?("(?:[^"\\]|\\.)*")`)
-	pathInText = regexp.MustCompile(`(?m)^  (?:path|target_directory|working_directory): (.*\S)`)
+	notInSlug  = lazy.Regexp(`[^A-Za-z0-9]+`)
+	pathInJSON = lazy.Regexp(`"(?:path|target_directory|working_directory)": ?("(?:[^"\\]|\\.)*")`)
+	pathInText = lazy.Regexp(`(?m)^  (?:path|target_directory|working_directory): (.*\S)`)
 )
 
 // slugOf spells a path as Cursor names a project's folder of transcripts, but in lower case.
 func slugOf(path string) string {
-	return strings.ToLower(strings.Trim(notInSlug.ReplaceAllString(path, "-"), "-"))
+	return strings.ToLower(strings.Trim(notInSlug().ReplaceAllString(path, "-"), "-"))
 }
 
 // folderOfSlug returns the folder with that slug: one on this disk, or else one
@@ -65,14 +65,14 @@ func findBelow(dir, slug string) string {
 // pathsIn returns the first few paths that the calls in a transcript were given.
 func pathsIn(transcript []byte) (paths []string) {
 	const enough = 16
-	for _, match := range pathInJSON.FindAllSubmatch(transcript, enough) {
+	for _, match := range pathInJSON().FindAllSubmatch(transcript, enough) {
 		var path string
 		if json.Unmarshal(match[1], &path) == nil {
 			paths = append(paths, path)
 		}
 	}
 	if paths == nil {
-		for _, match := range pathInText.FindAllSubmatch(transcript, enough) {
+		for _, match := range pathInText().FindAllSubmatch(transcript, enough) {
 			paths = append(paths, string(match[1]))
 		}
 	}

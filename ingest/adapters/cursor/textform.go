@@ -8,11 +8,12 @@ import (
 	"github.com/valyala/fastjson"
 
 	"observer/ingest"
+	"observer/internal/lazy"
 )
 
 var (
-	textMarker   = regexp.MustCompile(`(?m)^(?:(?:user|assistant|A): *$|\[(?:Thinking|Tool call|Tool result)\])`)
-	textArgument = regexp.MustCompile(`(?m)^  ([\w-]+): ?`)
+	textMarker   = lazy.Regexp(`(?m)^(?:(?:user|assistant|A): *$|\[(?:Thinking|Tool call|Tool result)\])`)
+	textArgument = lazy.Regexp(`(?m)^  ([\w-]+): ?`)
 )
 
 // decodeTextTranscript reads the older form of transcript, which is plain text
@@ -20,7 +21,7 @@ var (
 func decodeTextTranscript(path string, data []byte, out *ingest.Recorder) error {
 	t := &transcript{path: path, witness: byTextTranscript}
 	position := int64(0)
-	eachSection(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), textMarker, func(marker, body []byte) {
+	eachSection(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), textMarker(), func(marker, body []byte) {
 		position++
 		out.SetPosition(position)
 		firstLine, rest, _ := bytes.Cut(body, []byte("\n"))
@@ -44,7 +45,7 @@ func decodeTextTranscript(path string, data []byte, out *ingest.Recorder) error 
 func textArguments(lines []byte) *fastjson.Value {
 	var arena fastjson.Arena
 	object := arena.NewObject()
-	eachSection(lines, textArgument, func(marker, body []byte) {
+	eachSection(lines, textArgument(), func(marker, body []byte) {
 		name, text := string(bytes.TrimSuffix(marker, []byte(":"))), string(bytes.TrimSpace(body))
 		value := arena.NewString(text)
 		if number, err := strconv.Atoi(text); err == nil && (name == "offset" || name == "limit") {

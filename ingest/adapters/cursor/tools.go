@@ -16,10 +16,8 @@ type arguments []*fastjson.Value
 // text returns the first of keys that has a value.
 func (a arguments) text(keys ...string) string {
 	for _, spelling := range a {
-		for _, key := range keys {
-			if text := ingest.String(spelling, key); text != "" {
-				return text
-			}
+		if text := ingest.FirstString(spelling, keys...); text != "" {
+			return text
 		}
 	}
 	return ""

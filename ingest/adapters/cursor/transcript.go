@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -15,6 +14,7 @@ import (
 
 	"observer/ingest"
 	"observer/ingest/event"
+	"observer/internal/lazy"
 )
 
 // A transcript decodes one agent's conversation. It has no ids, models, counts
@@ -119,11 +119,11 @@ func (t *transcript) call(name string, input *fastjson.Value, out *ingest.Record
 	out.Finish(nil, t.At, event.Result{}, nil) // no result will come
 }
 
-var timestampTag = regexp.MustCompile(`<timestamp>\w+, ([^<(]+) \(UTC(?:([+-]\d\d?)(?::(\d\d))?)?\)</timestamp>`)
+var timestampTag = lazy.Regexp(`<timestamp>\w+, ([^<(]+) \(UTC(?:([+-]\d\d?)(?::(\d\d))?)?\)</timestamp>`)
 
 // timestampIn reads a tag such as <timestamp>Monday, Sep 14, 2026, 2:30 PM (UTC+5:30)</timestamp>.
 func timestampIn(text []byte) (time.Time, bool) {
-	match := timestampTag.FindSubmatch(text)
+	match := timestampTag().FindSubmatch(text)
 	if match == nil {
 		return time.Time{}, false
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 
 	"observer/ingest"
 	"observer/ingest/event"
+	"observer/internal/lazy"
 )
 
 // maxCopyGap is more than it takes to write a copy of a message, and less than it
@@ -164,10 +164,10 @@ func spokenText(content *fastjson.Value) []byte {
 	return bytes.TrimSpace(text)
 }
 
-var httpStatus = regexp.MustCompile(`(?i)(?:code|status)\W{1,6}([45]\d\d)\b`)
+var httpStatus = lazy.Regexp(`(?i)(?:code|status)\W{1,6}([45]\d\d)\b`)
 
 func statusOf(apiError []byte) string {
-	if match := httpStatus.FindSubmatch(apiError); match != nil {
+	if match := httpStatus().FindSubmatch(apiError); match != nil {
 		return string(match[1])
 	}
 	return ""

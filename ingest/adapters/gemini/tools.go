@@ -90,8 +90,7 @@ func operation(name string, args *fastjson.Value) event.Operation {
 }
 
 func task(args *fastjson.Value) string {
-	arg := func(key string) string { return ingest.String(args, key) }
-	return cmp.Or(arg("prompt"), arg("objective"), arg("request"), arg("question"), arg("query"))
+	return ingest.FirstString(args, "prompt", "objective", "request", "question", "query")
 }
 
 // outputOf returns what the model was given of a result.
