@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"observer/internal/number"
 	"observer/queries"
 )
 
@@ -117,7 +118,7 @@ func (a *Analysis) fill(selection queries.Selection, opts AnalysisOptions, parts
 	a.Previous = newHeadline(partsWhere(parts, func(p spendPart) bool { return p.Span == previousSpan }))
 	a.UnpricedModels = append([]string{}, a.Total.UnpricedModels...)
 	if a.Earlier.checkHistory(debuts, parts); !a.Earlier.PredatesHistory && a.Total.CostUSD != nil {
-		a.Change = ratio(addUSD(*a.Total.CostUSD, -a.Previous.pricedUSD()), a.Previous.pricedUSD())
+		a.Change = number.Ratio(addUSD(*a.Total.CostUSD, -a.Previous.pricedUSD()), a.Previous.pricedUSD())
 	}
 
 	if isNarrowed(selection) { // a budget is for all of the spend
@@ -161,8 +162,8 @@ func newHeadline(parts []spendPart) Headline {
 	if h.Usage = h.orFree(); h.CostUSD != nil {
 		h.SurchargeUSD = &surchargeUSD
 	}
-	h.EffectiveUSDPerMillion = ratio(rated.pricedUSD()*1e6, float64(rated.promptTokens()+rated.OutputTokens))
-	h.CacheEfficacy = ratio(h.CacheReadTokens, h.promptTokens())
+	h.EffectiveUSDPerMillion = number.Ratio(rated.pricedUSD()*1e6, float64(rated.promptTokens()+rated.OutputTokens))
+	h.CacheEfficacy = number.Ratio(h.CacheReadTokens, h.promptTokens())
 	return h
 }
 
@@ -187,7 +188,7 @@ func newSubscription(tool string, monthlyUSD float64, days int, used Usage) Subs
 		ValueUSD: used.CostUSD, IsFloor: used.isFloor(),
 	}
 	if s.ValueUSD != nil {
-		s.ValueToFee = ratio(*s.ValueUSD, s.FeeUSD)
+		s.ValueToFee = number.Ratio(*s.ValueUSD, s.FeeUSD)
 	}
 	return s
 }

@@ -61,18 +61,6 @@ func (a *Analysis) figures() []headlineFigure {
 	}
 }
 
-// atLeast shows an amount that may be unknown, or only a floor.
-func atLeast(usd *float64, isFloor bool) string {
-	switch {
-	case usd == nil:
-		return "unknown"
-	case isFloor:
-		return "≥" + money(*usd)
-	default:
-		return money(*usd)
-	}
-}
-
 func (a *Analysis) describeChange() string {
 	switch {
 	case a.Earlier.PredatesHistory:

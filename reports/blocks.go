@@ -9,6 +9,7 @@ import (
 	"sort"
 	"time"
 
+	"observer/internal/number"
 	"observer/queries"
 	"observer/reports/table"
 )
@@ -211,7 +212,7 @@ func (b *Blocks) Tables() []table.Table {
 				tokens = r.promptTokens() + r.OutputTokens
 			}
 			if r.CostUSD != nil {
-				share = optional(ratio(*r.CostUSD, dearest))
+				share = optional(number.Ratio(*r.CostUSD, dearest))
 			}
 			if r.PeakLimitPercent != nil {
 				limit = *r.PeakLimitPercent / 100

@@ -153,7 +153,7 @@ func (b *Budget) Tables() []table.Table {
 		Rows: table.Rows(b.Rows, func(r BudgetRow) []any {
 			spent := optional(r.CostUSD)
 			if r.IsFloor && spent != nil {
-				spent = "≥" + money(spent)
+				spent = atLeast(r.CostUSD, true)
 			}
 			return []any{r.Month, r.name(), spent, orDash(r.BudgetUSD), optional(r.BudgetUsed), orDash(r.ProjectedUSD), strings.ReplaceAll(r.State, "_", " ")}
 		}),

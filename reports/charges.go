@@ -5,11 +5,10 @@ import (
 	"context"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"observer/internal/lazy"
 	"observer/queries"
 )
 
@@ -222,7 +221,7 @@ var resultCauses = map[string]string{
 const programPattern = `^(?:\s|#[^\n]*\n|\(|(?:cd|export|source) [^;&\n]*(?:&&|;|\n)|\w+=\S* |timeout \S+ |sudo |time )*` +
 	`((?:(?:git|go|cargo|npm|npx|pnpm|yarn|bun|uv|pip|make|docker|kubectl|gh|dotnet|mvn|gradle|python3? -m)(?: run)? [a-z][\w:-]*)|[^\s;&|]+)`
 
-var programRegexp = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(programPattern) })
+var programRegexp = lazy.Regexp(programPattern)
 
 // account returns what o's results are charged to, under one of the [WhyGroupings].
 func (o operation) account(by string) account {

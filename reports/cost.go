@@ -190,3 +190,24 @@ func (c *Cost) Records() table.Table {
 		}),
 	}
 }
+
+// totalUsage returns the total of [Source.Cost], for one session if it is named.
+func totalUsage(ctx context.Context, snapshot *queries.Snapshot, selection queries.Selection, session string) (Usage, error) {
+	by := "model"
+	if session != "" {
+		by = "session"
+	}
+	spent, err := cost(ctx, snapshot, selection, by)
+	if err != nil {
+		return Usage{}, err
+	}
+	if session == "" {
+		return spent.Total, nil
+	}
+	for _, row := range spent.Rows {
+		if row.Key == session {
+			return row.Usage, nil
+		}
+	}
+	return Usage{CostUSD: new(0.0)}, nil
+}

@@ -72,7 +72,7 @@ func (p costPart) labelled() Usage {
 		u.UnrecordedTurns = u.Turns
 	} else if u.CostUSD == nil {
 		u.UnpricedModels = []string{p.Model}
-		u.UnpricedTokens = u.InputTokens + u.CacheReadTokens + u.CacheWrite5mTokens + u.CacheWrite1hTokens + u.OutputTokens
+		u.UnpricedTokens = u.promptTokens() + u.OutputTokens
 	}
 	if p.PriceCaveat != "" && u.CostUSD != nil {
 		u.Caveats, u.EstimatedCostUSD = []string{p.Model + ": " + p.PriceCaveat}, u.pricedUSD()

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"observer/internal/number"
 	"observer/queries"
 )
 
@@ -62,7 +63,7 @@ func (c calendar) month(first time.Time, parts []spendPart, budgetUSD float64) M
 	if m.CostUSD == nil {
 		return m
 	}
-	m.BudgetUsed = ratio(*m.CostUSD, budgetUSD)
+	m.BudgetUsed = number.Ratio(*m.CostUSD, budgetUSD)
 	if len(weeks) > 0 && c.until.Equal(today) && monthOf(today).Equal(first) {
 		end, _ := queries.Selection{Since: next, Zone: c.now.Location()}.Bounds()
 		atPace := func(weekUSD float64) *float64 { return new(addUSD(*m.CostUSD, weekUSD*end.Sub(c.now).Hours()/(7*24))) }

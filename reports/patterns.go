@@ -3,7 +3,6 @@ package reports
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"observer/queries"
@@ -25,15 +24,11 @@ func (s Source) Patterns(ctx context.Context, selection queries.Selection, limit
 	}
 	p := &Patterns{Period: period, Projects: []habit.Patterns{}}
 	for _, history := range histories {
-		if found := history.Patterns(cmp.Or(limit, defaultListed)); len(everyPattern(found)) > 0 {
+		if found := history.Patterns(cmp.Or(limit, defaultListed)); len(found.All()) > 0 {
 			p.Projects = append(p.Projects, found)
 		}
 	}
 	return p, nil
-}
-
-func everyPattern(p habit.Patterns) []habit.Pattern {
-	return slices.Concat(p.HotFiles, p.CoChanges, p.Commands, p.EditTests, p.Onboarding, p.CrossToolFiles)
 }
 
 // Tables implements [Report].
@@ -64,12 +59,7 @@ func patternTables(p habit.Patterns) []table.Table {
 	add("Files that change together", p.CoChanges, []table.Column{file, {Name: "other_path", Title: "With", Kind: table.Path}, sessions, share("Together")},
 		func(p habit.Pattern) []any { return []any{p.Files[0], p.Files[1], p.Sessions, *p.Share} })
 	add("Common commands", p.Commands, []table.Column{command, count("runs"), sessions, share("Passed")},
-		func(p habit.Pattern) []any {
-			if p.Share == nil {
-				return []any{p.Command, p.Count, p.Sessions, nil}
-			}
-			return []any{p.Command, p.Count, p.Sessions, *p.Share}
-		})
+		func(p habit.Pattern) []any { return []any{p.Command, p.Count, p.Sessions, optional(p.Share)} })
 	add("Tests run after an edit", p.EditTests, []table.Column{file, command, count("times"), share("Share")},
 		func(p habit.Pattern) []any { return []any{p.Files[0], p.Command, p.Count, *p.Share} })
 	add("First reads", p.Onboarding, []table.Column{{Name: "files", Title: "Files, in order"}, sessions},
@@ -91,7 +81,7 @@ func (p *Patterns) Notes() []string {
 func (p *Patterns) Records() table.Table {
 	var all []habit.Pattern
 	for _, project := range p.Projects {
-		all = append(all, everyPattern(project)...)
+		all = append(all, project.All()...)
 	}
 	return records("patterns", all)
 }

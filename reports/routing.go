@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"observer/internal/lazy"
 	"observer/queries"
 	"observer/reports/table"
 )
@@ -104,12 +104,12 @@ const (
 )
 
 // judgingAgent matches the types of subagent that change nothing, yet are there for their judgement.
-var judgingAgent = regexp.MustCompile(`(?i)plan|review|architect|audit|secur|debug`)
+var judgingAgent = lazy.Regexp(`(?i)plan|review|architect|audit|secur|debug`)
 
 // reason says why the work was light, and is empty if it was not.
 func (w threadWorkRow) reason() string {
 	switch {
-	case w.Subagents > 0, judgingAgent.MatchString(w.AgentType),
+	case w.Subagents > 0, judgingAgent().MatchString(w.AgentType),
 		w.LargestPromptTokens > maxLightPromptTokens,
 		w.OutputTokens > maxLightOutputPerTurn*w.Turns,
 		float64(w.FailedToolCalls) > max(1, maxLightFailureShare*float64(w.ToolCalls)):

@@ -3,9 +3,9 @@ package reports
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
+	"observer/internal/lazy"
 	"observer/queries"
 )
 
@@ -21,6 +21,9 @@ type CallMatch struct {
 	Snippet string `json:"snippet"`
 }
 
+// ownTool matches the target of a call to observer's MCP server. The call's name differs by client.
+var ownTool = lazy.Regexp(`^observer/(check|get|search)_[a-z_]+$`)
+
 // SearchCalls is [Source.Search] of commands and outputs, with the ids of their calls.
 // It leaves out observer's own answers, which only echo what it found before.
 func (s Source) SearchCalls(ctx context.Context, selection queries.Selection, query string, limit int) (*CallMatches, error) {
@@ -29,9 +32,7 @@ func (s Source) SearchCalls(ctx context.Context, selection queries.Selection, qu
 	if err != nil {
 		return nil, err
 	}
-	hits := slices.DeleteFunc(found.Rows, func(hit SearchHit) bool {
-		return strings.HasPrefix(hit.Name, "mcp") && strings.HasPrefix(hit.Target, "observer/")
-	})
+	hits := slices.DeleteFunc(found.Rows, func(hit SearchHit) bool { return hit.FoundIn == "output" && ownTool().MatchString(hit.Target) })
 	matches := &CallMatches{Matches: []CallMatch{}, HasMore: len(hits) > limit || found.Matches > int64(len(found.Rows))}
 	if hits = firstRows(hits, limit); len(hits) == 0 {
 		return matches, nil

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"observer/internal/lazy"
 )
 
 // Limits of a query.
@@ -21,16 +23,16 @@ const (
 type searchTerms []string
 
 // A quoted phrase begins and ends at a space, so the quotes of f("x") are text.
-var searchTerm = regexp.MustCompile(`"([^"]*)"(?:\s|$)|(\S+)`)
+var searchTerm = lazy.Regexp(`"([^"]*)"(?:\s|$)|(\S+)`)
 
 func parseSearch(query string) (searchTerms, error) {
 	if len(query) > maxSearchBytes || !utf8.ValidString(query) {
 		return nil, fmt.Errorf("the query must be UTF-8 text of at most %d bytes", maxSearchBytes)
 	}
 	var terms searchTerms
-	for _, match := range searchTerm.FindAllStringSubmatch(query, -1) {
-		if words := strings.Fields(match[1] + match[2]); len(words) > 0 {
-			terms = append(terms, caseBlind(strings.Join(words, " ")))
+	for _, match := range searchTerm().FindAllStringSubmatch(query, -1) {
+		if text := strings.TrimSpace(match[1] + match[2]); text != "" {
+			terms = append(terms, caseBlind(text))
 		}
 	}
 	switch {
@@ -45,11 +47,17 @@ func parseSearch(query string) (searchTerms, error) {
 // caseBlind returns a pattern for text in any case, with any white space for a space.
 // The flag (?i) would fold s and k beyond ASCII, which makes RE2 six times as slow.
 func caseBlind(text string) string {
+	rareSpaces := strings.Map(func(r rune) rune { // such as a pasted no-break space, which \s lacks
+		if r != ' ' && unicode.IsSpace(r) {
+			return r
+		}
+		return -1
+	}, text)
 	var pattern strings.Builder
-	for _, r := range text {
+	for _, r := range strings.Join(strings.Fields(text), " ") {
 		switch {
 		case r == ' ':
-			pattern.WriteString(`\s+`)
+			pattern.WriteString(`[\s` + rareSpaces + `]+`)
 		case r >= utf8.RuneSelf:
 			pattern.WriteString("(?i:" + string(r) + ")")
 		case unicode.IsLetter(r):

@@ -145,7 +145,7 @@ func sessionSteps(billed []billedStep, logged []loggedStep, inFull bool) []Sessi
 		turn := SessionStep{Kind: StepSideCalls, OccurredAt: b.OccurredAt, AgentID: b.AgentID, Model: b.Model, Usage: new(b.labelled())}
 		if !b.IsSideCall {
 			turn.Kind, turn.Purpose = StepTurn, b.Purpose
-			turn.ContextTokens = b.InputTokens + b.CacheReadTokens + b.CacheWrite5mTokens + b.CacheWrite1hTokens
+			turn.ContextTokens = b.promptTokens()
 		}
 		turns[i], byKey[b.TurnKey] = turn, &turns[i]
 	}

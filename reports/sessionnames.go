@@ -5,10 +5,8 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
 	"observer/queries"
-	"observer/reports/render"
 	"observer/reports/table"
 )
 
@@ -110,27 +108,3 @@ func mainModel(models []string) string {
 	}
 	return strings.Join(models, "")
 }
-
-// lengthOfTime returns a duration in its two greatest units: "45s", "12m", "3h05m", "2d04h".
-func lengthOfTime(ms int64) string {
-	switch d := time.Duration(ms) * time.Millisecond; {
-	case d < time.Minute:
-		return fmt.Sprintf("%ds", d/time.Second)
-	case d < time.Hour:
-		return fmt.Sprintf("%dm", d/time.Minute)
-	case d < 24*time.Hour:
-		return fmt.Sprintf("%dh%02dm", d/time.Hour, d/time.Minute%60)
-	default:
-		return fmt.Sprintf("%dd%02dh", d/time.Hour/24, d/time.Hour%24)
-	}
-}
-
-// markedCost is costCell, with "≥" before a cost that leaves out unpriced or unrecorded turns.
-func (u Usage) markedCost() any {
-	if u.CostUSD != nil && (len(u.UnpricedModels) > 0 || u.UnrecordedTurns > 0) {
-		return fmt.Sprintf("≥$%.2f", *u.CostUSD)
-	}
-	return u.costCell()
-}
-
-func (u Usage) costText() string { return render.Cell(table.USD, u.markedCost()) }

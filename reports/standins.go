@@ -2,12 +2,12 @@ package reports
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"observer/internal/lazy"
 	"observer/internal/pricing"
 	"observer/queries"
 )
@@ -25,11 +25,11 @@ var cheaperLine = map[string]string{
 	"qwen-max": "qwen-plus", "qwen-plus": "qwen-flash", "qwen-coder-plus": "qwen-coder-flash",
 }
 
-var modelVersion = regexp.MustCompile(`-?v?(\d+)(?:[.-](\d+))?`)
+var modelVersion = lazy.Regexp(`-?v?(\d+)(?:[.-](\d+))?`)
 
 // lineOf splits a model's ID into its line and a version that orders the line.
 func lineOf(id string) (line string, version int) {
-	match := modelVersion.FindStringSubmatch(id)
+	match := modelVersion().FindStringSubmatch(id)
 	if match == nil {
 		return id, 0
 	}

@@ -19,14 +19,13 @@ type DayCost struct {
 
 // DayCost returns the cost of this user's work with all tools on the day of now, in the zone of now.
 func (s Source) DayCost(ctx context.Context, now time.Time) (DayCost, error) {
-	year, month, day := now.Date()
-	today := time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
+	today := dayOf(now)
 	cost, err := s.Cost(ctx, queries.Selection{Zone: now.Location(), Since: today, Until: today, User: s.db.Store.Owner().User}, []string{"day"})
 	if err != nil {
 		return DayCost{}, err
 	}
 	total := cost.Total
-	return DayCost{now, total.CostUSD, total.UnrecordedTurns > 0 || len(total.UnpricedModels) > 0, total.EstimatedCostUSD > 0}, nil
+	return DayCost{now, total.CostUSD, total.isFloor(), total.EstimatedCostUSD > 0}, nil
 }
 
 // maxDayCostAge is how long a day's cost passes for the whole.

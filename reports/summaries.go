@@ -108,7 +108,7 @@ func costSentence(u Usage) string {
 	if u.EstimatedCostUSD > 0 {
 		amount = "an estimated " + amount
 	}
-	if u.UnpricedTokens > 0 || u.UnrecordedTurns > 0 {
+	if u.isFloor() {
 		return fmt.Sprintf("It cost %s at API prices, plus usage whose cost is unknown.", amount)
 	}
 	if u.Turns == 0 && *u.CostUSD == 0 {

@@ -93,13 +93,6 @@ func (u Usage) notes() []string {
 // addUSD adds amounts at the ten decimals that the store computes them to.
 func addUSD(a, b float64) float64 { return math.Round((a+b)*1e10) / 1e10 }
 
-func dollars(usd float64) string {
-	if usd < 0.005 {
-		return "under $0.01"
-	}
-	return fmt.Sprintf("$%.2f", usd)
-}
-
 // union returns the sorted set of what is in a or b.
 func union(a, b []string) []string {
 	if len(b) == 0 {
@@ -107,3 +100,36 @@ func union(a, b []string) []string {
 	}
 	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }
+
+func (u Usage) promptTokens() int64 {
+	return u.InputTokens + u.CacheReadTokens + u.CacheWrite5mTokens + u.CacheWrite1hTokens
+}
+
+// isEmpty reports whether nothing was added to u.
+func (u Usage) isEmpty() bool { return u.Turns == 0 && u.CostUSD == nil && len(u.UnpricedModels) == 0 }
+
+// isFloor reports whether the cost leaves something out.
+func (u Usage) isFloor() bool { return len(u.UnpricedModels) > 0 || u.UnrecordedTurns > 0 }
+
+// orFree returns u, with a cost of 0 rather than an unknown one if nothing was used.
+func (u Usage) orFree() Usage {
+	if u.isEmpty() {
+		u.CostUSD = new(0.0)
+	}
+	return u
+}
+
+// gaps says what the cost leaves out.
+func (u Usage) gaps() []string {
+	return Usage{UnrecordedTurns: u.UnrecordedTurns, UnpricedTokens: u.UnpricedTokens, UnpricedModels: u.UnpricedModels}.notes()
+}
+
+// markedCost is costCell, with "≥" before a cost that leaves out unpriced or unrecorded turns.
+func (u Usage) markedCost() any {
+	if u.CostUSD != nil && u.isFloor() {
+		return atLeast(u.CostUSD, true)
+	}
+	return u.costCell()
+}
+
+func (u Usage) costText() string { return money(u.markedCost()) }

@@ -65,11 +65,8 @@ func (s Source) Vitals(ctx context.Context, now time.Time) (*Vitals, error) {
 
 // sumParts adds up parts. No usage at all has a known cost, which is 0.
 func sumParts(parts []costPart) (total Usage) {
-	if len(parts) == 0 {
-		total.CostUSD = new(0.0)
-	}
 	for _, part := range parts {
 		total.add(part.labelled())
 	}
-	return total
+	return total.orFree()
 }

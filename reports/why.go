@@ -110,27 +110,6 @@ func (s Source) Why(ctx context.Context, selection queries.Selection, options Wh
 	return report, nil
 }
 
-// totalUsage returns the total of [Source.Cost], for one session if it is named.
-func totalUsage(ctx context.Context, snapshot *queries.Snapshot, selection queries.Selection, session string) (Usage, error) {
-	by := "model"
-	if session != "" {
-		by = "session"
-	}
-	spent, err := cost(ctx, snapshot, selection, by)
-	if err != nil {
-		return Usage{}, err
-	}
-	if session == "" {
-		return spent.Total, nil
-	}
-	for _, row := range spent.Rows {
-		if row.Key == session {
-			return row.Usage, nil
-		}
-	}
-	return Usage{CostUSD: new(0.0)}, nil
-}
-
 // causeRows returns each cause with its dearest limit items, dearest first.
 func causeRows(accounts map[account]*amount, limit int) []WhyRow {
 	byCause := make(map[string][]WhyItem)

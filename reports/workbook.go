@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"observer/internal/number"
 	"observer/queries"
 	"observer/reports/render/xlsx"
 	"observer/reports/table"
@@ -48,17 +49,14 @@ func (s Source) Workbook(ctx context.Context, selection queries.Selection, opts 
 
 func summarize(book *xlsx.Workbook, days *Cost, selection queries.Selection) {
 	period, total := days.Period, days.Total
-	var perDay, cached any
+	var perDay any
 	if count := len(days.Rows); count > 0 {
 		period.Since, period.Until = days.Rows[0].Key, days.Rows[count-1].Key
 		if total.CostUSD != nil {
 			perDay = *total.CostUSD / float64(count)
 		}
 	}
-	writes := total.CacheWrite5mTokens + total.CacheWrite1hTokens
-	if prompts := total.InputTokens + total.CacheReadTokens + writes; prompts > 0 {
-		cached = float64(total.CacheReadTokens) / float64(prompts)
-	}
+	writes, cached := total.CacheWrite5mTokens+total.CacheWrite1hTokens, optional(number.Ratio(total.CacheReadTokens, total.promptTokens()))
 	scope := []string{period.String(), selection.Tool, selection.Project, selection.Model, selection.Team, selection.User, selection.Machine, selection.Account}
 
 	book.Title = "AI coding spend"

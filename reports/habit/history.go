@@ -6,13 +6,12 @@ package habit
 import (
 	"math"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"observer/internal/cmdline"
+	"observer/internal/lazy"
 )
 
 // An Event is what a step did, or how a command ended.
@@ -164,9 +163,7 @@ func outcome(line Step, c call, calls int) Event {
 }
 
 // notFound matches what zsh says of a missing program, and what bash and dash do.
-var notFound = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^.*not found: (\S+)$|(\S+): (?:command )?not found`)
-})
+var notFound = lazy.Regexp(`^.*not found: (\S+)$|(\S+): (?:command )?not found`)
 
 // missingProgram returns the program that a complaint says the shell did not find, or "".
 func missingProgram(complaint string) string {

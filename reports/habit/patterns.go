@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"observer/internal/cmdline"
+	"observer/internal/number"
 )
 
 // A Pattern is something that recurs in a project. Paths are relative to its root.
@@ -44,6 +45,11 @@ type Patterns struct {
 	CrossToolFiles []Pattern `json:"cross_tool_files"`
 }
 
+// All returns the patterns of every kind, kind by kind.
+func (p Patterns) All() []Pattern {
+	return slices.Concat(p.HotFiles, p.CoChanges, p.Commands, p.EditTests, p.Onboarding, p.CrossToolFiles)
+}
+
 const (
 	minRepeats    = 2
 	minShare      = 0.5
@@ -79,13 +85,6 @@ func (h *History) Patterns(limit int) Patterns {
 	}
 }
 
-func share(part, whole int64) *float64 {
-	if whole == 0 {
-		return nil
-	}
-	return new(float64(part) / float64(whole))
-}
-
 func newTally() *tally { return new(tally) }
 
 // hotFiles weighs a file once per session, so that one long struggle does not make it hot.
@@ -109,7 +108,7 @@ func (h *History) hotFiles() []Pattern {
 	var patterns []Pattern
 	for _, f := range h.files {
 		if e := tallies[f.id].evidence(); e.Count >= minRepeats {
-			patterns = append(patterns, Pattern{Files: []string{f.path}, Evidence: e, Edits: edits[f.id], Share: share(e.Sessions, int64(h.Sessions()))})
+			patterns = append(patterns, Pattern{Files: []string{f.path}, Evidence: e, Edits: edits[f.id], Share: number.Ratio(e.Sessions, int64(h.Sessions()))})
 		}
 	}
 	return patterns
@@ -150,7 +149,7 @@ func (h *History) coChanges() []Pattern {
 	}
 	var patterns []Pattern
 	for pair, t := range pairs {
-		if together := share(t.count, changes[pair[0].id]+changes[pair[1].id]-t.count); t.count >= minRepeats && *together >= minShare {
+		if together := number.Ratio(t.count, changes[pair[0].id]+changes[pair[1].id]-t.count); t.count >= minRepeats && *together >= minShare {
 			patterns = append(patterns, Pattern{Files: []string{pair[0].path, pair[1].path}, Evidence: t.evidence(), Share: together})
 		}
 	}
@@ -176,7 +175,7 @@ func (h *History) commonCommands() []Pattern {
 	for c, r := range commands {
 		if passed, failed := r.ends[Passed], r.ends[Failed]+r.ends[Unstarted]; r.count >= minRepeats {
 			patterns = append(patterns, Pattern{
-				Command: c.text, Evidence: r.evidence(), Passed: passed, Failed: failed, Share: share(passed, passed+failed),
+				Command: c.text, Evidence: r.evidence(), Passed: passed, Failed: failed, Share: number.Ratio(passed, passed+failed),
 				parsed: c.Command, isBroken: r.last == Unstarted,
 			})
 		}
@@ -207,7 +206,7 @@ func (h *History) editTests() []Pattern {
 	}
 	var patterns []Pattern
 	for p, t := range pairs {
-		if followed := share(t.count, tested[p.file.id]); t.count >= minRepeats && *followed >= minShare {
+		if followed := number.Ratio(t.count, tested[p.file.id]); t.count >= minRepeats && *followed >= minShare {
 			patterns = append(patterns, Pattern{Files: []string{p.file.path}, Command: p.test.text, Evidence: t.evidence(), Share: followed, parsed: p.test.Command})
 		}
 	}
@@ -241,7 +240,7 @@ func (h *History) onboarding() []Pattern {
 	for files, t := range sequences {
 		if t.count >= minRepeats {
 			read := slices.DeleteFunc(files[:], func(name string) bool { return name == "" })
-			patterns = append(patterns, Pattern{Files: read, Evidence: t.evidence(), Share: share(t.count, int64(h.Sessions()))})
+			patterns = append(patterns, Pattern{Files: read, Evidence: t.evidence(), Share: number.Ratio(t.count, int64(h.Sessions()))})
 		}
 	}
 	return patterns

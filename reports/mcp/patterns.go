@@ -3,7 +3,6 @@ package mcp
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"observer/reports"
 )
@@ -46,7 +45,7 @@ func (r *request) projectPatterns(ctx context.Context, in struct {
 	}
 	busiest := found.Projects[0] // a name can select several
 	out.Project = busiest.Project
-	for _, p := range slices.Concat(busiest.HotFiles, busiest.CoChanges, busiest.Commands, busiest.EditTests, busiest.Onboarding, busiest.CrossToolFiles) {
+	for _, p := range busiest.All() {
 		out.Patterns = append(out.Patterns, pattern{p.Kind, p.Files, reports.BriefTarget(p.Command), p.Count, p.Sessions, p.Failed})
 	}
 	return out, nil
