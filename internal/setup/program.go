@@ -1,7 +1,7 @@
 package setup
 
 import (
-	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -21,8 +21,8 @@ func Program() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if strings.Contains(filepath.ToSlash(path), "/go-build") {
-		return "", errors.New("this binary is a temporary one of `go run`; install observer first")
+	if runner := temporaryCopyOf(path); runner != "" {
+		return "", fmt.Errorf("this binary is a temporary one of `%s`, which your tools could not rely on; install observer first", runner)
 	}
 	self, err := os.Stat(path)
 	if err != nil {
@@ -36,6 +36,18 @@ func Program() (string, error) {
 		}
 	}
 	return path, nil
+}
+
+// temporaryCopyOf names the command whose cache holds path, if any does.
+func temporaryCopyOf(path string) (runner string) {
+	for _, cache := range []struct{ mark, runner string }{
+		{"/go-build", "go run"}, {"/_npx/", "npx"}, {"/pnpm/dlx/", "pnpm dlx"}, {"/pnpm-cache/dlx/", "pnpm dlx"}, {"/bunx-", "bunx"},
+	} {
+		if strings.Contains(filepath.ToSlash(path), cache.mark) {
+			return cache.runner
+		}
+	}
+	return ""
 }
 
 // shellCommand returns the line that runs program. Windows takes forward
