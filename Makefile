@@ -4,13 +4,20 @@ GOLANGCI_LINT := bin/tools/golangci-lint-v2.15.0
 UI := reports/web/ui
 UI_PACKAGES := $(UI)/node_modules/.package-lock.json
 
-.PHONY: build install ui test lint bench bench-ui stress fuzz clean
+.PHONY: build install dist dist-test ui test lint bench bench-ui stress fuzz clean
 
 build: ui
 	go build -ldflags '$(LDFLAGS)' -o bin/observer ./cmd/observer
 
 install: ui
 	go install -ldflags '$(LDFLAGS)' ./cmd/observer
+
+# One platform's archive, .deb and npm packages; see docs/releasing.md.
+dist: ui
+	internal/release/dist.sh '$(VERSION)'
+
+dist-test: dist
+	internal/release/test/run.sh
 
 # The dashboard's interface, which the binary embeds.
 ui: $(UI_PACKAGES)
@@ -56,4 +63,4 @@ bench-ui: build
 	node $(UI)/scripts/bench.js '$(HISTORY)'
 
 clean:
-	rm -rf bin reports/web/dist/app $(UI)/node_modules
+	rm -rf bin dist reports/web/dist/app $(UI)/node_modules

@@ -1,0 +1,102 @@
+# A tag such as v1.2.3 makes a draft release; a run by hand only builds.
+# docs/releasing.md describes the repository's variables.
+name: release
+
+on:
+  push:
+    tags: ["v[0-9]+.[0-9]+.[0-9]+*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+env:
+  HOMEPAGE: ${{ github.server_url }}/${{ github.repository }}
+  MAINTAINER: ${{ vars.MAINTAINER }}
+  NPM_NAME: ${{ vars.NPM_NAME }}
+
+jobs:
+  # Each platform builds its own binary, since DuckDB needs cgo.
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          # The container fixes the oldest glibc that will do.
+          - { platform: linux-amd64, runner: ubuntu-24.04, image: "debian:12" }
+          - { platform: linux-arm64, runner: ubuntu-24.04-arm, image: "debian:12" }
+          - { platform: darwin-amd64, runner: macos-15-intel }
+          - { platform: darwin-arm64, runner: macos-15 }
+          - { platform: windows-amd64, runner: windows-2025, shell: "msys2 {0}" }
+    name: ${{ matrix.platform }}
+    runs-on: ${{ matrix.runner }}
+    container:
+      image: ${{ matrix.image }} # none, where it is empty
+      options: --privileged # dist-test mounts folders
+    timeout-minutes: 45
+    defaults:
+      run:
+        shell: ${{ matrix.shell || 'bash' }}
+    steps:
+      - if: runner.os == 'Linux'
+        run: |
+          apt-get update
+          apt-get install -y --no-install-recommends build-essential ca-certificates curl git iproute2 lintian man-db strace systemd unzip
+          git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - if: runner.os == 'macOS'
+        run: brew install coreutils gnu-tar
+      - if: runner.os == 'Windows'
+        shell: bash
+        run: git config --global core.autocrlf false
+      - if: runner.os == 'Windows'
+        uses: msys2/setup-msys2@v2
+        with:
+          msystem: UCRT64
+          path-type: inherit
+          install: make zip mingw-w64-ucrt-x86_64-gcc
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+          cache: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - run: make dist
+      - run: go vet ./...
+      - if: runner.os == 'Linux'
+        run: go test ./... && make dist-test
+      - name: Run the binary through the npm launcher
+        run: |
+          npm install --offline --no-save --prefix bin/try ./dist/*.tgz
+          bin/try/node_modules/.bin/observer demo cost --days 7
+          bin/try/node_modules/.bin/observer demo export xlsx --out bin/try/demo.xlsx
+      - uses: actions/upload-artifact@v5
+        with:
+          name: ${{ matrix.platform }}
+          path: dist/
+
+  draft:
+    if: github.ref_type == 'tag'
+    needs: build
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v6
+        with:
+          path: platforms
+      # Every platform has made the launcher, and only Linux is sure to keep its modes.
+      - run: |
+          mkdir dist
+          for platform in platforms/{windows,darwin,linux}-*; do cp "$platform"/* dist; done
+          cd dist
+          rm SHA256SUMS
+          sha256sum -- * >../SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes ./* ../SHA256SUMS
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}

@@ -1,0 +1,164 @@
+#!/usr/bin/env bash
+# Installs observer in the way that $1 names, and uses it. See run.sh.
+set -Eeuo pipefail
+trap 'echo "FAIL: user.sh:$LINENO: $BASH_COMMAND" >&2' ERR
+
+scratch=$PWD
+dist=$scratch/dist
+PATH=$HOME/.local/bin:$HOME/go/bin:$PATH
+mkdir "$HOME"
+cd "$HOME"
+
+# has fails unless its input holds the text $1.
+has() {
+	local got
+	got=$(cat)
+	[[ $got == *"$1"* ]] || { echo "want \"$1\" in: $got" >&2 && return 1; }
+}
+
+# exits runs a command that must end with the status $1, and prints its stderr too.
+exits() {
+	local status=0
+	"${@:2}" 2>&1 || status=$?
+	[[ $status == "$1" ]]
+}
+
+# session logs a passing `make test`, $1 days ago. At $5 and $25 a million, its
+# 100,000 tokens in and 10,000 out cost $0.75.
+session() {
+	local about
+	about="\"sessionId\":\"s$1\",\"cwd\":\"$HOME/shop\",\"timestamp\":\"$(date -d "$1 days ago" +%FT00:00:00Z)\""
+	cat >"$HOME/.claude/projects/shop/s$1.jsonl" <<-END
+		{"type":"assistant",$about,"message":{"id":"m$1","model":"claude-opus-4-5","usage":{"input_tokens":100000,"output_tokens":10000},"content":[{"type":"tool_use","id":"t$1","name":"Bash","input":{"command":"make test"}}]}}
+		{"type":"user",$about,"message":{"content":[{"type":"tool_result","tool_use_id":"t$1","is_error":false,"content":"ok"}]}}
+	END
+}
+
+# journey uses the command that it is given on three sessions, two of them this week.
+journey() {
+	mkdir -p "$HOME/.claude/projects/shop"
+	session 1 && session 2 && session 20
+	git init -q "$HOME/shop"
+	cd "$HOME/shop"
+	printf 'test:\n\ttrue\n' >Makefile
+
+	"$@" --version
+	"$@" scan >/dev/null
+	"$@" status --no-scan --json | node -p 'JSON.parse(fs.readFileSync(0)).counts.turns === 3' | has true
+	"$@" cost --days 7 | grep ^Total | has " \$1.50"
+	"$@" export xlsx --out cost.xlsx >/dev/null 2>&1
+	unzip -p cost.xlsx 'xl/worksheets/*.xml' | has '<v>2.25</v>'
+	"$@" suggest >/dev/null 2>&1
+	has "Test: \`make test\`" <CLAUDE.md
+}
+
+# serve starts the dashboard and checks that its page has the text $1. It leaves it running, as $!.
+serve() {
+	observer start --port 0 --no-browser >link.txt 2>log &
+	until [[ -s link.txt ]]; do kill -0 $! && sleep 0.1; done
+	curl -fsSL --cookie '' "$(cat link.txt)" | has "$1"
+	exits 1 grep -F "$(cat "$HOME/.observer/token")" log
+}
+
+has_interface() {
+	serve /assets/
+	kill $!
+	wait $!
+}
+
+has_manual() {
+	MANWIDTH=200 man observer-cost | has --group-by
+	bash -n "$1/share/bash-completion/completions/observer"
+	has duckdb-go <"$1/share/doc/observer/THIRD-PARTY-NOTICES"
+	XDG_RUNTIME_DIR=$HOME systemd-analyze --user verify observer.service
+}
+
+archive() {
+	mkdir .local
+	tar -xzf "$dist"/*.tar.gz --strip-components=1 -C .local
+	journey observer
+	has_interface
+	has_manual "$HOME/.local"
+	# The licence of TPC's generators is not among the notices; see warehouse/notpc.go.
+	exits 1 grep -c 'furiously\|dsdgen-c' "$HOME/.local/bin/observer" >/dev/null
+}
+
+deb() {
+	command -v observer | has /usr/bin/observer
+	journey observer
+	has_manual /usr
+	TMPDIR=$HOME lintian --fail-on error,warning "$dist"/*.deb
+}
+
+use_registry() {
+	export npm_config_prefix=$HOME/.local npm_config_loglevel=error npm_config_update_notifier=false npm_config_audit=false
+	npm_config_registry=$(cat "$scratch/registry.url")
+	export npm_config_registry
+	for file in "$dist"/*.tgz; do
+		[[ $file == *-linux-* ]] || package=$(tar -xzOf "$file" package/package.json | node -p 'JSON.parse(fs.readFileSync(0)).name')
+	done
+}
+
+npm_global() {
+	use_registry
+	npm install --global --ignore-scripts "$package" >/dev/null
+	journey observer
+	exits 2 observer cost --nonsense | has 'unknown flag'
+	echo piped | observer run -- cat | has piped
+	exits 7 observer run -- sh -c 'exit 7'
+	exits 143 observer run -- sh -c 'kill $$' 2>/dev/null >/dev/null
+	has_interface
+
+	# Ctrl-C reaches observer twice, since the launcher passes it on, and still ends it in order.
+	set -m
+	rm link.txt
+	serve /assets/
+	kill -INT -- -$!
+	wait $!
+	set +m
+
+	observer init claude-code >/dev/null 2>&1
+	head -c 4 "$(node -p "require('$HOME/.claude.json').mcpServers.observer.command")" | has ELF
+
+	echo 'Object.defineProperty(process, "platform", { value: "aix" })' >aix.js
+	NODE_OPTIONS='--require ./aix.js' exits 1 observer | has 'no package for aix'
+	rm -r "$(npm root --global)/$package/node_modules"
+	exits 1 observer | has 'is missing'
+}
+
+npm_exec() {
+	use_registry
+	journey npx --yes "$package"
+	exits 1 npx "$package" init claude-code | has 'install observer first'
+	[[ ! -e $HOME/.claude.json ]]
+}
+
+npm_files() {
+	npm install --global --offline --prefix .local "$dist"/*.tgz >/dev/null
+	journey observer
+}
+
+# clone builds from the caches. They fit at another path only with -trimpath.
+clone() {
+	export GOMODCACHE=$scratch/modules GOCACHE=$scratch/go-cache GOPROXY=off GOFLAGS=-trimpath
+	export npm_config_cache=$scratch/npm-cache npm_config_offline=true
+	git clone -q "file://$scratch/observer.git" source
+	cd source
+}
+
+make_install() {
+	clone
+	make -s install >/dev/null
+	rm -rf "$HOME/source"
+	journey observer
+	has_interface
+}
+
+go_install() {
+	clone
+	go install ./cmd/observer
+	rm -rf "$HOME/source"
+	journey observer
+}
+
+"$1"
