@@ -73,7 +73,7 @@ build_deb() (
 	gzip -dc debian/observer/$doc/changelog.gz >debian/changelog
 	depends=$(dpkg-shlibdeps -O debian/observer/usr/bin/observer)
 	dpkg-gencontrol -Pdebian/observer -V"$depends" -DMaintainer="$maintainer" ${HOMEPAGE:+-DHomepage="$HOMEPAGE"}
-	dpkg-deb --root-owner-group -Zxz -z3 --build debian/observer "$dist" >/dev/null
+	dpkg-deb --root-owner-group -Zxz -z1 --build debian/observer "$dist" >/dev/null
 )
 
 build_npm() {
@@ -88,9 +88,13 @@ build_npm() {
 rm -rf "$dist"
 mkdir "$dist"
 build_tree
-build_archive
-[[ $os != linux ]] || build_deb
-build_npm
+packers=()
+for packer in build_archive build_deb build_npm; do
+	[[ $packer != build_deb || $os == linux ]] || continue
+	$packer &
+	packers+=($!)
+done
+for pid in "${packers[@]}"; do wait "$pid"; done
 cd "$dist"
 sha256sum -- * | tee "$work/SHA256SUMS"
 mv "$work/SHA256SUMS" .

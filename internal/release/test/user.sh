@@ -106,7 +106,7 @@ npm_global() {
 	exits 2 observer cost --nonsense | has 'unknown flag'
 	echo piped | observer run -- cat | has piped
 	exits 7 observer run -- sh -c 'exit 7'
-	exits 143 observer run -- sh -c 'kill $$' 2>/dev/null >/dev/null
+	node -p 'child_process.spawnSync("observer", ["run", "--", "sh", "-c", "kill $$"]).signal' | has SIGTERM
 	has_interface
 
 	# Ctrl-C reaches observer twice, since the launcher passes it on, and still ends it in order.
@@ -138,9 +138,9 @@ npm_files() {
 	journey observer
 }
 
-# clone builds from the caches. They fit at another path only with -trimpath.
+# clone gets the source. With -trimpath, its build reuses what make dist compiled.
 clone() {
-	export GOMODCACHE=$scratch/modules GOCACHE=$scratch/go-cache GOPROXY=off GOFLAGS=-trimpath
+	export GOCACHE=$scratch/go-cache GOPROXY=off GOFLAGS=-trimpath
 	export npm_config_cache=$scratch/npm-cache npm_config_offline=true
 	git clone -q "file://$scratch/observer.git" source
 	cd source
