@@ -8,6 +8,7 @@ import (
 	"compress/flate"
 	"compress/gzip"
 	"compress/zlib"
+	"encoding/pem"
 	"fmt"
 	"io"
 	"io/fs"
@@ -17,6 +18,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -108,20 +110,38 @@ func mockAPI(t testing.TB, handler http.HandlerFunc) string {
 }
 
 func startProxy(t testing.TB, upstream http.HandlerFunc) *proxied {
+	return newProxied(t).start(mockAPI(t, upstream))
+}
+
+// startProxyOverTLS has an upstream like the real ones, with HTTP/2, where a
+// certificate can be trusted by a variable.
+func startProxyOverTLS(t testing.TB, upstream http.HandlerFunc) *proxied {
+	if runtime.GOOS != "linux" {
+		return startProxy(t, upstream)
+	}
+	server := httptest.NewUnstartedServer(upstream)
+	server.EnableHTTP2 = true
+	server.StartTLS()
+	t.Cleanup(server.Close)
 	p := newProxied(t)
-	p.configure(mockAPI(t, upstream), "")
+	p.put("mock.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
+	return p.start(server.URL, "SSL_CERT_FILE="+filepath.Join(p.home, "mock.pem"))
+}
+
+func (p *proxied) start(upstream string, env ...string) *proxied {
+	p.configure(upstream, "")
 	p.cmd = p.command("proxy", "start", "--port", "0")
-	p.cmd.Stderr = &p.notes
+	p.cmd.Env, p.cmd.Stderr = append(p.cmd.Env, env...), &p.notes
 	stdout, err := p.cmd.StdoutPipe()
 	p.must(err)
 	p.must(p.cmd.Start())
 	p.stop = sync.OnceFunc(func() {
 		_ = p.cmd.Process.Signal(syscall.SIGTERM) // Wait tells if it has ended already
 		if err := p.cmd.Wait(); err != nil {
-			t.Errorf("ended with %v, and said:\n%s", err, &p.notes)
+			p.Errorf("ended with %v, and said:\n%s", err, &p.notes)
 		}
 	})
-	t.Cleanup(p.stop)
+	p.Cleanup(p.stop)
 	first, err := bufio.NewReader(stdout).ReadString('\n')
 	p.must(err)
 	p.origin = strings.TrimSpace(first[strings.Index(first, "http://"):])
@@ -224,7 +244,7 @@ func TestProxyReadsEachAPIInEachEncoding(t *testing.T) {
 		{"/v1/messages/count_tokens", "/anthropic", `{"input_tokens":812}`, ""},
 		{"/v1/embeddings", "/openai", `{"usage":{"prompt_tokens":5}}`, ""},
 	}
-	p := startProxy(t, func(w http.ResponseWriter, r *http.Request) {
+	p := startProxyOverTLS(t, func(w http.ResponseWriter, r *http.Request) {
 		var i int
 		_, _ = fmt.Sscan(r.Header.Get("X-Case"), &i) // the test has written it
 		encoding := r.Header.Get("Content-Encoding")
@@ -350,7 +370,7 @@ func TestProxyFollowsAWebSocket(t *testing.T) {
 			t.Error(err)
 		}
 	}
-	p := startProxy(t, func(w http.ResponseWriter, r *http.Request) {
+	p := startProxyOverTLS(t, func(w http.ResponseWriter, r *http.Request) {
 		conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{CompressionMode: websocket.CompressionContextTakeover})
 		if err != nil {
 			return // which the client sees

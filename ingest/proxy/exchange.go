@@ -40,7 +40,7 @@ func (x *exchange) send(r *http.Request, rewrite Rewrite) {
 	if r.Body == nil {
 		return
 	}
-	var copied io.Writer = io.Discard
+	copied := io.Discard
 	if x.call != nil {
 		if rewrite != nil {
 			x.call.Saved = rewrite.apply(x.call.API, r)
@@ -107,7 +107,7 @@ type body struct {
 func (b *body) Read(p []byte) (int, error) {
 	n, err := b.ReadCloser.Read(p)
 	_, _ = b.copied.Write(p[:n]) // the copy's troubles are not the reader's
-	if err == io.EOF {           //nolint:errorlint // a reader returns it bare
+	if err == io.EOF {
 		b.atEnd()
 	}
 	return n, err
