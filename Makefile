@@ -58,9 +58,10 @@ fuzz:
 		go test ./$$(dirname $$file) -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) || exit; \
 	done; done
 
-# Times the drawing of each tab, on the history in the home folder HISTORY.
+# Times the drawing of each tab and a large live session, on the history in the home folder HISTORY.
 bench-ui: build
 	node $(UI)/scripts/bench.js '$(HISTORY)'
+	node $(UI)/scripts/bench-live.js '$(HISTORY)'
 
 clean:
 	rm -rf bin dist reports/web/dist/app $(UI)/node_modules
