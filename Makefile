@@ -4,7 +4,7 @@ GOLANGCI_LINT := bin/tools/golangci-lint-v2.15.0
 UI := reports/web/ui
 UI_PACKAGES := $(UI)/node_modules/.package-lock.json
 
-.PHONY: build install dist dist-test ui test lint bench bench-ui stress fuzz clean
+.PHONY: build install dist dist-test ui test lint bench bench-ui bench-team spark stress fuzz clean
 
 build: ui
 	go build -ldflags '$(LDFLAGS)' -o bin/observer ./cmd/observer
@@ -62,6 +62,19 @@ fuzz:
 bench-ui: build
 	node $(UI)/scripts/bench.js '$(HISTORY)'
 	node $(UI)/scripts/bench-live.js '$(HISTORY)'
+
+# Imports a year of MACHINES machines, with 200,000 turns each, and reports on it.
+MACHINES ?= 100
+bench-team: build
+	fleet=$$(mktemp -d) && trap 'rm -rf "$$fleet"' EXIT && \
+	go test ./cmd/observer -run WriteFleet -timeout 0 -count 1 -args -fleet "$$fleet" -machines $(MACHINES) && \
+	go test ./cmd/observer -run '^$$' -bench Team -benchtime 1x -timeout 0 -v \
+		-args -fleet "$$fleet" -machines $(MACHINES) -observer $(abspath bin/observer)
+
+# Compares Apache Spark's totals with observer's, on a generated dataset or on the one at DATASET.
+SPARK_SQL ?= spark-sql
+spark:
+	go test ./cmd/observer -run SparkAgrees -timeout 0 -count 1 -v -args -spark-sql '$(SPARK_SQL)' -dataset '$(abspath $(DATASET))'
 
 clean:
 	rm -rf bin dist reports/web/dist/app $(UI)/node_modules
