@@ -5,9 +5,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/shell"
+	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -59,11 +60,31 @@ func shellCommand(program string, args ...string) string {
 
 // splitCommand undoes [shellCommand]. Any other line, such as a pipeline, gives no program.
 func splitCommand(line string) (program string, args []string) {
-	words, err := shell.Fields(line, func(string) string { return "" })
-	if err != nil || len(words) == 0 || shellCommand(words[0], words[1:]...) != line {
+	var words []string
+	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(line)) {
+		if err != nil || !isLiteral(word.Parts) {
+			return "", nil
+		}
+		text, _ := expand.Literal(nil, word) // only an expansion can fail
+		words = append(words, text)
+	}
+	if len(words) == 0 || shellCommand(words[0], words[1:]...) != line {
 		return "", nil
 	}
 	return filepath.FromSlash(words[0]), words[1:]
+}
+
+// isLiteral reports whether parts are only text and quotes, with nothing to expand or run.
+func isLiteral(parts []syntax.WordPart) bool {
+	return !slices.ContainsFunc(parts, func(part syntax.WordPart) bool {
+		switch part := part.(type) {
+		case *syntax.Lit, *syntax.SglQuoted:
+			return false
+		case *syntax.DblQuoted:
+			return !isLiteral(part.Parts)
+		}
+		return true
+	})
 }
 
 // A registration is what one settings file should hold.

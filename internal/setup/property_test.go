@@ -161,10 +161,10 @@ func TestRemovingOurEntriesKeepsTheRest(t *testing.T) {
 
 func isStandard(text string) bool { return json.Valid([]byte(strings.TrimPrefix(text, "\uFEFF"))) }
 
-func meaning(t *rapid.T, text string) string {
+func meaning(t failer, text string) string {
 	minimal, err := hujson.Minimize([]byte(strings.TrimPrefix(text, "\uFEFF") + "\n"))
 	if err != nil {
-		t.Fatalf("%v in %q", err, text)
+		t.Fatal(err, text)
 	}
 	return string(minimal)
 }
