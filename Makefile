@@ -4,10 +4,12 @@ GOLANGCI_LINT := bin/tools/golangci-lint-v2.15.0
 UI := reports/web/ui
 UI_PACKAGES := $(UI)/node_modules/.package-lock.json
 
-.PHONY: build install dist dist-test ui test lint bench bench-ui bench-team spark stress fuzz clean
+.PHONY: build all install dist dist-test ui test lint bench bench-ui bench-team spark stress fuzz clean
 
 build: ui
 	go build -ldflags '$(LDFLAGS)' -o bin/observer ./cmd/observer
+
+all: lint test
 
 install: ui
 	go install -ldflags '$(LDFLAGS)' ./cmd/observer
