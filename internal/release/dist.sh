@@ -69,10 +69,10 @@ build_deb() (
 	find usr -type f -print0 | sort -z | xargs -0 md5sum >DEBIAN/md5sums
 
 	cd ../..
-	cp "$here/debian/control" debian
+	echo "Maintainer: $maintainer" | cat - "$here/debian/control" >debian/control
 	gzip -dc debian/observer/$doc/changelog.gz >debian/changelog
 	depends=$(dpkg-shlibdeps -O debian/observer/usr/bin/observer)
-	dpkg-gencontrol -Pdebian/observer -V"$depends" -DMaintainer="$maintainer" ${HOMEPAGE:+-DHomepage="$HOMEPAGE"}
+	dpkg-gencontrol -Pdebian/observer -V"$depends" ${HOMEPAGE:+-DHomepage="$HOMEPAGE"}
 	dpkg-deb --root-owner-group -Zxz -z1 --build debian/observer "$dist" >/dev/null
 )
 
