@@ -74,4 +74,9 @@ func TestProxyCompressesAndKeepsThePrefix(t *testing.T) {
 	if want := total["saved_bytes"] / 4 * (1.25 + 0.125) / 1e6; total["original_bytes"] != 7499 || total["saved_bytes"] < 6500 || math.Abs(total["saved_usd"]-want) > 1e-9 {
 		t.Errorf("got %v, want $%v", total, want)
 	}
+
+	p.run("uninstall", "--purge", "--force")
+	if left, err := os.ReadDir(filepath.Join(p.home, ".observer")); err == nil {
+		t.Errorf("a purge left %v", left)
+	}
 }

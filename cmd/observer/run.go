@@ -4,16 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"observer/ingest/event"
-	"observer/ingest/hook"
-	"observer/ingest/spool"
 	"observer/internal/cmdline"
 	"observer/internal/filter"
 	"observer/internal/kept"
@@ -78,46 +74,4 @@ func runRun(ctx context.Context, a *app, args []string) error {
 	}
 	ending.Exit()
 	return nil
-}
-
-// filterRules returns nil for output that is to be left alone. That goes for all
-// output while the config has a mistake, since its exclusions are unknown.
-func (a *app) filterRules(commands []cmdline.Command) (*filter.Rules, error) {
-	if err := a.configure(); err != nil {
-		return nil, fmt.Errorf("not filtering: %w", err)
-	}
-	if shell := a.config.Compression.Shell; shell.Enabled {
-		return filter.For(commands, shell.ExcludeCommands), nil
-	}
-	return nil, nil
-}
-
-// filterResult answers a hook with a shorter form of what a command printed, if there is one.
-func (a *app) filterResult(ctx context.Context, shell *hook.ShellResult) error {
-	rules, err := a.filterRules(cmdline.Printers(shell.Line))
-	if rules == nil {
-		return err
-	}
-	var short strings.Builder
-	output := filter.New(&short, rules, kept.In(a.env.Home))
-	_, _ = output.Write([]byte(shell.Output)) // a builder takes anything
-	result, _ := output.Close(true)
-	if result.OutputID == "" {
-		return nil
-	}
-	if _, err := a.stdout.Write(shell.Replace(short.String())); err != nil {
-		return err
-	}
-	return a.recordSaving(ctx, "claude-code", shell.Scope, result)
-}
-
-func (a *app) recordSaving(ctx context.Context, tool string, scope event.Scope, result filter.Result) error {
-	if result.OutputID == "" {
-		return nil
-	}
-	now := a.now()
-	return spool.In(a.env.Home).Append(ctx, tool, spool.Record{Saving: &event.Saving{
-		Origin: event.Origin{Scope: scope, At: now}, ID: fmt.Sprint("run ", os.Getpid(), " ", now.UnixNano()),
-		OutputID: result.OutputID, OriginalBytes: result.BytesIn, SentBytes: result.BytesOut,
-	}})
 }

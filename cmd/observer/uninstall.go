@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"observer/ingest/spool"
+	"observer/internal/compress"
 	"observer/internal/kept"
 	"observer/internal/setup"
 )
@@ -86,7 +87,7 @@ func (a *app) agreeToPurge(ctx context.Context, opts uninstallOptions) error {
 	default:
 		a.notef("The store %s cannot be read, so what it holds is unknown.", a.store.Path())
 	}
-	fmt.Fprintf(a.stdout, "A purge deletes the store, and from %s the config, the backups of settings and what hooks have captured.\n", dir)
+	fmt.Fprintf(a.stdout, "A purge deletes the store, and from %s the config, the backups of settings, kept outputs and what hooks and the proxy have captured.\n", dir)
 	switch {
 	case opts.force || opts.dryRun:
 		return nil
@@ -103,7 +104,8 @@ func (a *app) purge(ctx context.Context, dir string) error {
 	}
 	for _, path := range []string{
 		filepath.Join(dir, "config.toml"), filepath.Join(dir, setup.RecordFile), filepath.Join(dir, setup.BackupFolder),
-		string(spool.In(a.env.Home)), kept.In(a.env.Home).Dir(), dayCostPath(a.env.Home), refresher(a.env.Home).Lock, tokenPath(a.env.Home),
+		string(spool.In(a.env.Home)), kept.In(a.env.Home).Dir(), compress.VerdictsDir(a.env.Home),
+		dayCostPath(a.env.Home), refresher(a.env.Home).Lock, tokenPath(a.env.Home),
 	} {
 		if err := os.RemoveAll(path); err != nil {
 			return err

@@ -3,6 +3,7 @@ package proxy
 import (
 	"cmp"
 	"io"
+	"log/slog"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -15,13 +16,14 @@ import (
 type exchange struct {
 	call    *call // nil if the request is not a billed one; for a WebSocket, its handshake
 	record  func([]event.Call)
+	log     *slog.Logger
 	socket  *socket
 	taps    []*tap
 	sending atomic.Bool // whether some of the request is still to be read
 }
 
-func newExchange(r *http.Request, record func([]event.Call)) *exchange {
-	x := &exchange{record: record}
+func newExchange(r *http.Request, record func([]event.Call), log *slog.Logger) *exchange {
+	x := &exchange{record: record, log: log}
 	api := apiAt(r.URL.Path)
 	if r.Method == http.MethodPost && api != "" || api == event.Responses && strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
 		x.call = newCall(api, clientOf(r.Header))
@@ -43,7 +45,7 @@ func (x *exchange) send(r *http.Request, rewrite Rewrite) {
 	copied := io.Discard
 	if x.call != nil {
 		if rewrite != nil {
-			x.call.Saved = rewrite.apply(x.call.API, r)
+			survives(x.log, func() { x.call.Saved = rewrite.apply(r) })
 		}
 		copied = x.tap(r.Header, &skimmer{emit: x.call.request.read})
 	}
@@ -61,7 +63,7 @@ func (x *exchange) receive(r *http.Response) {
 		return
 	}
 	if upstream, ok := r.Body.(io.ReadWriteCloser); ok && isSocket {
-		x.socket = newSocket(upstream, x.call.request, x.record)
+		x.socket = newSocket(upstream, x.call.request, x.record, x.log)
 		r.Body = x.socket
 		return
 	}
@@ -72,7 +74,7 @@ func (x *exchange) receive(r *http.Response) {
 }
 
 func (x *exchange) tap(header http.Header, out io.Writer) *tap {
-	t := newTap(header.Get("Content-Encoding"), out)
+	t := newTap(header.Get("Content-Encoding"), out, x.log)
 	x.taps = append(x.taps, t)
 	return t
 }

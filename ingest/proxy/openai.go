@@ -93,4 +93,7 @@ func (c *call) setOpenAIUsage(usage *fastjson.Value, in, out string) {
 		Output:       ingest.Count(usage, out+"_tokens"),
 	}
 	c.Reasoning, c.hasUsage = ingest.Count(usage, out+"_tokens_details", "reasoning_tokens"), true
+	if ingest.Count(details, "cache_write_tokens_details", "ttl_12h_tokens") > 0 {
+		c.Estimated = "12-hour cache writes are priced as ordinary ones"
+	}
 }

@@ -5,11 +5,13 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"io"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -65,6 +67,8 @@ data: {"type":"response.output_item.done","item":{"type":"web_search_call","acti
 
 data: {"type":"response.done","response":{"service_tier":"default","output":[],"usage":{"output_tokens":7,"output_tokens_details":{"reasoning_tokens":6}}}}`,
 		[]event.Turn{{Tokens: event.Tokens{Output: 7}, Tier: "priority", Reasoning: 6, WebSearches: 1}}},
+	{"cache writes that have no rate", event.Responses, request{}, `{"usage":{"input_tokens":9,"input_tokens_details":{"cache_write_tokens":5,"cache_write_tokens_details":{"ttl_30m_tokens":1,"ttl_12h_tokens":4}}}}`,
+		[]event.Turn{{Tokens: event.Tokens{Input: 4, CacheWrite5m: 5}, Estimated: "12-hour cache writes are priced as ordinary ones"}}},
 	{"past the limits", event.Responses, request{}, `data: {"type":"response.completed","response":{"id":"` + strings.Repeat("i", maxStringBytes) + `","model":"some prose","usage":{"input_tokens":2}}}
 
 data: {"type":"response.completed","response":{"usage":{"input_tokens":3},"output":[` + strings.Repeat("0,", maxSkimmedBytes) + `0]}}`,
@@ -153,7 +157,7 @@ func FuzzSocket(f *testing.F) {
 		append([]byte{0x89, 1, '{'}, frame(`{"type":"response.completed","response":{"id":"r","usage":{"input_tokens":4}}}`)...), uint8(2))
 	f.Fuzz(func(t *testing.T, sent, received []byte, pieceSize uint8) {
 		follow := func(size int) (calls []event.Call) {
-			s := newSocket(nil, request{}, func(more []event.Call) { calls = append(calls, more...) })
+			s := newSocket(nil, request{}, func(more []event.Call) { calls = append(calls, more...) }, slog.Default())
 			writeInPieces(&s.sent, sent, size)
 			writeInPieces(&s.received, received, size)
 			s.end()
@@ -167,26 +171,55 @@ func FuzzSocket(f *testing.F) {
 	})
 }
 
-func TestARewriteChangesOnlyWhatItMeansTo(t *testing.T) {
-	var zipped bytes.Buffer
+func gzipped(text string) string {
+	var zipped strings.Builder
 	w := gzip.NewWriter(&zipped)
-	_, _ = io.WriteString(w, "a long body") // a buffer takes all
+	_, _ = io.WriteString(w, text) // a builder takes all
 	w.Close()
-	shorten := func(_ event.API, body []byte) ([]byte, event.Saved) { return body[:6], event.Saved{Bytes: 5} }
+	return zipped.String()
+}
+
+func TestAFaultInReadingTheCopySparesTheStream(t *testing.T) {
+	const text, frame = `{"id":1}{"id":2}`, "\x81\x02{}"
+	var notes strings.Builder
+	log, faulty := slog.New(slog.NewTextHandler(&notes, nil)), func(*fastjson.Value) { panic("a fault") }
+	expect := func(stream io.Reader, want string) {
+		if got, err := io.ReadAll(iotest.OneByteReader(stream)); err != nil || string(got) != want {
+			t.Errorf("got %q, %v; want %q", got, err, want)
+		}
+	}
+	for encoding, sent := range map[string]string{"": text, "gzip": gzipped(text)} {
+		copied := newTap(encoding, &skimmer{emit: faulty}, log)
+		expect(&body{ReadCloser: io.NopCloser(strings.NewReader(sent)), copied: copied, atEnd: copied.close}, sent)
+	}
+	s := newSocket(struct {
+		io.Reader
+		io.WriteCloser
+	}{Reader: strings.NewReader(frame + frame)}, request{}, nil, log)
+	s.received.out.emit = faulty
+	expect(s, frame+frame)
+	if n := strings.Count(notes.String(), `cause="a fault"`); n != 3 {
+		t.Errorf("%d faults were logged, want one for each stream", n)
+	}
+}
+
+func TestARewriteChangesOnlyWhatItMeansTo(t *testing.T) {
+	zipped := gzipped("a long body")
+	shorten := func(body []byte) ([]byte, event.Saved) { return body[:6], event.Saved{Bytes: 5} }
 	for name, c := range map[string]struct {
 		rewrite        Rewrite
 		encoding, want string
 		saved          int64
 	}{
 		"shortened":   {shorten, "gzip", " a long", 5},
-		"unchanged":   {func(_ event.API, body []byte) ([]byte, event.Saved) { return body, event.Saved{} }, "gzip", "gzip " + zipped.String(), 0},
-		"undecodable": {shorten, "zstd", "zstd " + zipped.String(), 0},
-		"faulty":      {func(event.API, []byte) ([]byte, event.Saved) { panic("a fault") }, "gzip", "gzip " + zipped.String(), 0},
+		"unchanged":   {func(body []byte) ([]byte, event.Saved) { return body, event.Saved{} }, "gzip", "gzip " + zipped, 0},
+		"undecodable": {shorten, "zstd", "zstd " + zipped, 0},
+		"faulty":      {func([]byte) ([]byte, event.Saved) { panic("a fault") }, "gzip", "gzip " + zipped, 0},
 	} {
-		r := httptest.NewRequest(http.MethodPost, "/v1/messages", bytes.NewReader(zipped.Bytes()))
+		r := httptest.NewRequest(http.MethodPost, "/v1/messages", strings.NewReader(zipped))
 		r.Header.Set("Content-Encoding", c.encoding)
 		var saved event.Saved
-		x := newExchange(r, func(calls []event.Call) { saved = calls[0].Saved })
+		x := newExchange(r, func(calls []event.Call) { saved = calls[0].Saved }, slog.New(slog.DiscardHandler))
 		x.send(r, c.rewrite)
 		body, err := io.ReadAll(r.Body)
 		x.end()

@@ -11,7 +11,7 @@ import (
 // A Rewrite returns the JSON to send in place of an HTTP request's, and what that
 // saves, which is recorded with the call. It must not change body, and may return it.
 // It is called concurrently, and never for a message on a WebSocket.
-type Rewrite func(api event.API, body []byte) ([]byte, event.Saved)
+type Rewrite func(body []byte) ([]byte, event.Saved)
 
 // isCodexSocket reports whether r is Codex's request for a WebSocket, on which it would
 // send whole what was rewritten before. Answered with 426, it uses HTTP at once.
@@ -22,16 +22,17 @@ func isCodexSocket(r *http.Request) bool {
 // maxRewriteBytes is the largest body that is rewritten. The APIs take no more than 50 MB.
 const maxRewriteBytes = 64 << 20
 
-// apply rewrites r's body. One that cannot be read, or is not changed, goes on as it came.
-func (rewrite Rewrite) apply(api event.API, r *http.Request) event.Saved {
-	defer func() { _ = recover() }() // a fault in the rewrite leaves the body as it came
+// apply rewrites r's body. One that cannot be read, or is not changed, goes on as it came,
+// also after a panic.
+func (rewrite Rewrite) apply(r *http.Request) event.Saved {
 	var sent bytes.Buffer
-	decoded, err := readDecoded(r.Header.Get("Content-Encoding"), io.TeeReader(io.LimitReader(r.Body, maxRewriteBytes+1), &sent))
+	ahead := io.TeeReader(io.LimitReader(r.Body, maxRewriteBytes+1), &sent)
 	r.Body = io.NopCloser(io.MultiReader(&sent, r.Body))
+	decoded, err := readDecoded(r.Header.Get("Content-Encoding"), ahead)
 	if err != nil || max(sent.Len(), len(decoded)) > maxRewriteBytes {
 		return event.Saved{}
 	}
-	rewritten, saved := rewrite(api, decoded)
+	rewritten, saved := rewrite(decoded)
 	if !bytes.Equal(rewritten, decoded) {
 		r.Header.Del("Content-Encoding")
 		r.Body, r.ContentLength, r.TransferEncoding = io.NopCloser(bytes.NewReader(rewritten)), int64(len(rewritten)), nil

@@ -26,7 +26,8 @@ func isWanted(name []byte) bool {
 
 // A skimmer is written a series of JSON objects, in pieces of any size, and emits each
 // with 0 for the value of every member that is not wanted. It holds only what it keeps,
-// and passes over whatever is between objects.
+// and passes over whatever is between objects. A parser would hold all of an object, or
+// of a string, and either can be tens of megabytes.
 type skimmer struct {
 	emit func(*fastjson.Value) // the value is valid only during the call
 

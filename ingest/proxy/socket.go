@@ -2,6 +2,7 @@ package proxy
 
 import (
 	"io"
+	"log/slog"
 	"net/http"
 	"slices"
 	"sync"
@@ -22,16 +23,17 @@ type socket struct {
 	io.ReadWriteCloser
 	handshake request
 	record    func([]event.Call)
+	log       *slog.Logger
 
 	mu             sync.Mutex
 	sent, received frameStream
 	open           []*call // in the order of asking
 	lastID         string  // of the response that ended last
-	hasEnded       bool
+	hasEnded       bool    // whether its messages are no longer read
 }
 
-func newSocket(upstream io.ReadWriteCloser, handshake request, record func([]event.Call)) *socket {
-	s := &socket{ReadWriteCloser: upstream, handshake: handshake, record: record}
+func newSocket(upstream io.ReadWriteCloser, handshake request, record func([]event.Call), log *slog.Logger) *socket {
+	s := &socket{ReadWriteCloser: upstream, handshake: handshake, record: record, log: log}
 	s.sent.out.emit, s.received.out.emit = s.ask, s.answer
 	return s
 }
@@ -51,7 +53,7 @@ func (s *socket) follow(frames *frameStream, p []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.hasEnded {
-		_, _ = frames.Write(p) // never fails
+		s.hasEnded = !survives(s.log, func() { _, _ = frames.Write(p) }) // which has no errors
 	}
 }
 

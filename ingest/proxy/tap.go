@@ -7,6 +7,7 @@ import (
 	"compress/zlib"
 	"errors"
 	"io"
+	"log/slog"
 	"strings"
 	"sync"
 
@@ -25,33 +26,38 @@ type tap struct {
 	mu    sync.Mutex
 	out   io.Writer
 	flush func()
+	log   *slog.Logger
 }
 
-func newTap(encoding string, out io.Writer) *tap {
+func newTap(encoding string, out io.Writer, log *slog.Logger) *tap {
 	if isIdentity(encoding) {
-		return &tap{out: out, flush: func() {}}
+		return &tap{out: out, flush: func() {}, log: log}
 	}
 	// Decoders pull their input, so each needs a goroutine.
 	encoded, in := io.Pipe()
 	var decoding sync.WaitGroup
 	decoding.Go(func() {
-		defer func() { _ = recover() }() // or a decoder's fault would end every stream
-		defer encoded.Close()            // which makes further writes fail at once
-		if decoded, err := decode(encoding, encoded); err == nil {
-			defer decoded.Close()
-			_, _ = io.Copy(out, io.LimitReader(decoded, maxDecodedBytes)) // what came before an error stands
-		}
+		defer encoded.Close() // which makes further writes fail at once
+		survives(log, func() {
+			if decoded, err := decode(encoding, encoded); err == nil {
+				defer decoded.Close()
+				_, _ = io.Copy(out, io.LimitReader(decoded, maxDecodedBytes)) // what came before an error stands
+			}
+		})
 	})
-	return &tap{out: in, flush: func() {
+	return &tap{out: in, log: log, flush: func() {
 		in.Close()
 		decoding.Wait()
 	}}
 }
 
-func (t *tap) Write(p []byte) (int, error) {
+func (t *tap) Write(p []byte) (n int, err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.out.Write(p)
+	if !survives(t.log, func() { n, err = t.out.Write(p) }) {
+		t.out = io.Discard
+	}
+	return n, err
 }
 
 func (t *tap) close() {

@@ -5,6 +5,9 @@
 // blocks. So a result is judged once, when it first appears, and the verdict is on
 // disk before the request leaves. Later requests only replay verdicts, whatever the
 // settings or the rules have become. A result that has none is left whole.
+//
+// JSON is read with gjson, which unlike the parser of the logs says where each value
+// is. So a result is replaced in place, and no other byte is encoded again.
 package compress
 
 import (
@@ -46,9 +49,12 @@ type Compressor struct {
 	command  string // prints a kept output
 }
 
+// VerdictsDir returns where the verdicts of a home folder are.
+func VerdictsDir(home string) string { return filepath.Join(home, ".observer", "verdicts") }
+
 // New returns a compressor that is off, whose verdicts and outputs are in a home folder.
 func New(home string) *Compressor {
-	c := &Compressor{ledger: &ledger{dir: filepath.Join(home, ".observer", "verdicts")}, outputs: kept.In(home)}
+	c := &Compressor{ledger: &ledger{dir: VerdictsDir(home)}, outputs: kept.In(home)}
 	c.command = c.outputs.Command()
 	c.ledger.expire(time.Now())
 	return c

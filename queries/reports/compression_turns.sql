@@ -3,7 +3,8 @@
 -- on average, and the rest its cache reads' rate. Those sums are of bytes times USD per token.
 -- Needs the switch with_parts.
 with shortened as (
-    select turn_rows.key as turn_key, columns('^saved_')
+    -- A call that was cut short is sent again, and its results are new once only.
+    select turn_rows.key as turn_key, saved_bytes, if(outcome in ('aborted', 'error'), 0, columns('^saved_new_'))
     from call_rows join turn_rows on call_key = call_rows.key
     where call_rows.counts and turn_rows.counts and saved_bytes > 0
 )
