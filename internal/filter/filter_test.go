@@ -149,6 +149,8 @@ func TestLines(t *testing.T) {
 		{command: "kubectl logs till", lines: "ping\nping\n~ping\n0,\n0,\n0,\n{\"up\":true}\n{\"up\":true}\n{\"up\":true}\nOSError: no\nin f\nin f\nin f"},
 		{command: "npm ci", lines: "~npm http fetch GET 200 https://example.com/a 3ms\nnpm http fetch GET 404 https://example.com/b\nnpm warn deprecated a@1"},
 		{command: "npx jest --verbose", lines: "~PASS src/a.test.js\n  cart\n~    ✓ handles errors (2 ms)\nFAIL src/b.test.js\n    ✓ adds"},
+		{command: "npx vitest run", lines: "stdout | a.test.js > pays\n  ✓ card read\n  ✓ card charged\n\n~ ✓ a.test.js > adds\n × a.test.js > pays"},
+		{command: "npm test", lines: "# adds\n~ok 1 should be equal\nok 2 rounds # skip\nok 3 # SKIP\nnot ok 4 should be equal\nok 5 should be equal"},
 		{command: "pytest", lines: "~tests/a.py ....   [ 50%]\ntests/b.py ..F.   [100%]\n~[gw0] [ 10%] PASSED a.py::test_a"},
 		{command: "python -m pip install a", lines: "~Requirement already satisfied: a in ./lib\n~ 10%\r 100%\nSuccessfully installed b"},
 		{command: "make -j4", lines: "~[ 50%] Building C object a.o\n\n\n~\na.c:1: warning: unused\n[100%] Building C object b.o"},

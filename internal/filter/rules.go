@@ -17,6 +17,7 @@ const (
 	advice  // dropped, unless alarming or the command fails
 	repeats // dropped from the third in a row, unless alarming
 	failure // kept, with all that follows
+	prints  // kept, with what follows up to a blank line
 
 	// Where a rule for a test has a group, that is the test's name. A test's lines are
 	// dropped once it has passed.
@@ -97,9 +98,11 @@ func profiles() []profile {
 	}
 	node := []rule{
 		{failure, `^\s*(not ok \d|[✖✕×●] |FAIL +\S|\d+ failing$|npm (ERR!|error) )`},
-		{stands, `^\s*(?:ok \d+ - |[✔✓] )(.*) # (?:SKIP|TODO)`},
+		{prints, `^std(out|err) \| |^  console\.\w+$`}, // Vitest, Jest
+		{stands, `^\s*(?:ok \d+ (?:- )?|[✔✓] )(.*) # (?i:SKIP|TODO)`},
 		{opens, `^\s*# Subtest: (.*)$`},
 		{passes, `^\s*ok \d+ - (.*)$`},
+		{passes, `^ok \d+ [^#]+$`}, // tape, Bats
 		{passesMore, `^ +(---|duration_ms: [\d.]+|type: '(test|suite)'|\.\.\.)$`},
 		{passes, `^ +[✔✓√] |^✔ .* \([\d.]+ms\)$`},
 		{passes, `^ ?PASS +\S+\.[cm]?[jt]sx?(?: \([\d.]+ m?s\))?$`}, // Jest

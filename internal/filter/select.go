@@ -85,6 +85,9 @@ func (r *Rules) plain(line string) string {
 // classify returns the kind of a plain line, given that of the line before, and
 // the test that it names, if any.
 func (r *Rules) classify(text string, previous kind) (_ kind, test string) {
+	if previous == prints && text != "" {
+		return prints, ""
+	}
 	for _, m := range r.matchers {
 		switch {
 		case m.kind == logsMore && previous != logs && previous != logsMore:
