@@ -60,7 +60,7 @@ func BenchmarkCommands(b *testing.B) {
 		fmt.Printf("store: %.1f MB from one scan, %.1f MB from 10,000 commits\n", float64(scanned)/1e6, float64(fileSize(b, path))/1e6)
 	}
 	for _, line := range benchCommands {
-		measure(line, func() {}, *benchObserver, strings.Fields(line)...)
+		measure(line, func() {}, *benchObserver, strings.Fields(strings.ReplaceAll(line, "STORE", store))...)
 	}
 }
 
@@ -72,10 +72,12 @@ var benchCommands = []string{
 	"status",
 	"why", "discover", "analysis", "movers", "routing", "blocks", "budget",
 	"sessions", "score", "search error", "patterns", "learn",
+	"actions", "activity", "live", "insights", "baselines", "compression", "proxy calls", "feed --once", "doctor", "prices",
 	"export csv",
 	"export json",
 	"export arrow",
 	"export xlsx --out -",
+	"export parquet --out STORE/dataset",
 }
 
 func peakBytes(state *os.ProcessState) int64 {

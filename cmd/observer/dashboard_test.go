@@ -6,16 +6,15 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -368,47 +367,21 @@ func TestStartFollowsTheLogsAndTheConfig(t *testing.T) {
 	s.expectTotal("", 20, 6)
 }
 
-// BenchmarkDashboard times routes over HTTP: each one, and six at once as a tab
-// asks for them. A fresh question has an answer that is not kept from before.
-func BenchmarkDashboard(b *testing.B) {
-	h := history{home: *benchHome}
-	if h.home == "" {
-		h = newHistory(b, sample.Options{Seed: 1, Bytes: *benchMegabytes * 1e6, Days: 90})
+// everyRoute returns a question for each route, about the latest sessions, and the latest call.
+func (s site) everyRoute(search string) (questions []string) {
+	var sessions, actions any
+	must(s, errors.Join(json.Unmarshal([]byte(s.get("sessions?limit=2")), &sessions), json.Unmarshal([]byte(s.get("actions?limit=1")), &actions)))
+	latest, other := at(sessions, "rows.0.session_id"), at(sessions, "rows.1.session_id")
+	special := map[string]string{
+		"diff": fmt.Sprintf("a=%s&b=%s", latest, other), "event": fmt.Sprintf("id=%.0f", at(actions, "rows.0.action_id")),
+		"search": "query=" + search, "prices": "", "why/turns": "cause=output",
 	}
-	home := b.TempDir() // so that no token is written beside the logs
-	config := fmt.Sprintf("[observer.roots]\nclaude-code = [%q]\ncodex = [%q]\n", filepath.Join(h.home, ".claude"), filepath.Join(h.home, ".codex"))
-	if err := os.WriteFile(filepath.Join(home, "config.toml"), []byte(config), 0o600); err != nil {
-		b.Fatal(err)
-	}
-	tab := []string{"cost?group_by=day,model", "cost?group_by=project", "status?", "activity?", "sessions?", "budget?"}
-	questions := map[string][]string{"search": {"search?query=error"}}
 	for _, route := range routes() {
-		if route.argument == "" && route.with == "" && !route.live {
-			questions[route.path] = []string{route.path + "?"}
+		query, ok := special[route.path]
+		if !ok && route.argument != "" {
+			query = fmt.Sprint("id=", latest)
 		}
+		questions = append(questions, route.path+"?"+query)
 	}
-	for _, command := range []string{"start", "dashboard"} {
-		b.Run(command, func(b *testing.B) {
-			s := serve(b, withoutProxy(history{home: home}.command(*benchObserver, command, "--config", "config.toml", "--port", "0", "--no-browser")))
-			s.get("status")
-			asked := 0
-			measure := func(name string, routes []string, step int) {
-				b.Run(name, func(b *testing.B) {
-					for b.Loop() {
-						asked += step // empty parameters make a question new, and change nothing else
-						var all sync.WaitGroup
-						for _, route := range routes {
-							all.Go(func() { s.get(route + strings.Repeat("&", asked)) })
-						}
-						all.Wait()
-					}
-				})
-			}
-			for _, name := range slices.Sorted(maps.Keys(questions)) {
-				measure("fresh "+name, questions[name], 1)
-			}
-			measure("fresh tab", tab, 1)
-			measure("kept tab", tab, 0)
-		})
-	}
+	return questions
 }

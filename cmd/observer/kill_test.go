@@ -22,12 +22,12 @@ type victim struct {
 	name string
 	// prepare readies a history that has been scanned, and returns the command of
 	// each round. What goes on meanwhile, if anything, takes as long as a round.
-	prepare func(*testing.T, history) func(round int) (cmd *exec.Cmd, meanwhile func())
+	prepare func(*testing.T, *history) func(round int) (cmd *exec.Cmd, meanwhile func())
 }
 
 // killing returns a victim that needs only these folders of the home removed before each round.
 func killing(name string, removed []string, args ...string) victim {
-	return victim{name, func(t *testing.T, h history) func(int) (*exec.Cmd, func()) {
+	return victim{name, func(t *testing.T, h *history) func(int) (*exec.Cmd, func()) {
 		return func(int) (*exec.Cmd, func()) {
 			h.remove(t, removed...)
 			return h.command("observer", args...), nil
@@ -40,7 +40,7 @@ var victims = []victim{
 	killing("first scan", []string{".observer"}, "scan"),
 	killing("forced scan", nil, "scan", "--force"),
 	killing("backfill", nil, "backfill", "--all"),
-	{"watch", func(t *testing.T, h history) func(int) (*exec.Cmd, func()) {
+	{"watch", func(t *testing.T, h *history) func(int) (*exec.Cmd, func()) {
 		return func(int) (*exec.Cmd, func()) {
 			h.remove(t, ".observer")
 			growTo := h.rewind(t)
@@ -52,7 +52,17 @@ var victims = []victim{
 			}
 		}
 	}},
-	{"prune", func(t *testing.T, h history) func(int) (*exec.Cmd, func()) {
+	{"import", func(t *testing.T, h *history) func(int) (*exec.Cmd, func()) {
+		h.mustRun(t, "export", "parquet", "--out", "dataset")
+		h.remove(t, ".claude", ".codex")
+		h.truth.Compactions = 0 // a dataset has none
+		return func(int) (*exec.Cmd, func()) {
+			h.remove(t, ".observer")
+			h.configure(t, "team.follow = ['~/dataset']")
+			return h.command("observer", "import", "dataset"), nil
+		}
+	}},
+	{"prune", func(t *testing.T, h *history) func(int) (*exec.Cmd, func()) {
 		h.remove(t, ".claude", ".codex")
 		return func(round int) (*exec.Cmd, func()) {
 			prune := h.command("observer", "prune")
@@ -68,7 +78,7 @@ func TestNextRunReachesTheTotalsAfterAKill(t *testing.T) {
 			t.Parallel()
 			h := newHistory(t, sample.Options{Seed: uint64(seed), Bytes: 16e6})
 			h.requireTotals(t)
-			next, random := v.prepare(t, h), rand.New(rand.NewPCG(uint64(seed), 0))
+			next, random := v.prepare(t, &h), rand.New(rand.NewPCG(uint64(seed), 0))
 
 			// Round 0 is left to finish, which shows when the others can be hit.
 			lifetime := time.Hour

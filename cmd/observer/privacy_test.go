@@ -72,6 +72,8 @@ var offlineCommands = []string{
 	"scan", "status", "cost --group-by session", "why", "why --turns --cause output", "analysis", "movers", "sessions", "session s0", "session s0 --tree",
 	"blocks", "budget", "discover", "routing", "score", "patterns", "learn", "search refused", "actions", "activity", "prices", "doctor",
 	"sql from\tmessages", "sql from\tactions", "export csv", "export json", "export arrow", "export xlsx", "suggest --project shop",
+	"live", "trace s0", "insights s0", "baselines", "diff s0 s1", "agent s0", "session s0 --format html", "feed --once s0", "compression",
+	"proxy calls", "proxy settings", "run /bin/echo", "export parquet --out dataset", "import dataset", "demo cost",
 	"backfill --all", "backup copy.duckdb", "prune", "init", "uninstall",
 }
 
@@ -96,14 +98,8 @@ func TestSecretsAppearInNoByte(t *testing.T) {
 	}
 
 	api := serve(t, h.command("observer", "dashboard", "--port", "0", "--no-browser"))
-	arguments := map[string]string{"id": "s0", "query": "refused", "model": "claude-sonnet-4-5"}
-	questions := map[string]string{"why/turns": "cause=output"}
-	for _, route := range routes() {
-		query := questions[route.path]
-		if route.argument != "" {
-			query += "&" + route.argument + "=" + arguments[route.argument]
-		}
-		check(route.path, []byte(api.get(route.path+"?"+query)))
+	for _, question := range api.everyRoute("refused") {
+		check(question, []byte(api.get(question)))
 	}
 
 	agent := connect(t, h.command("observer", "serve"))

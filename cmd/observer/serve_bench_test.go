@@ -3,9 +3,13 @@
 package main
 
 import (
+	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 	"testing"
 )
 
@@ -47,5 +51,42 @@ func everyTool(project, file, failure any) map[string]object {
 		"get_project_patterns":         {"project_root": project},
 		"get_cost_summary":             {"project_root": project},
 		"get_redundancy_report":        {"project_root": project},
+	}
+}
+
+// BenchmarkDashboard times routes over HTTP: each one, and six at once as a tab
+// asks for them. A fresh question has an answer that is not kept from before.
+func BenchmarkDashboard(b *testing.B) {
+	h := benchHistory(b)
+	home := b.TempDir() // so that no token is written beside the logs
+	config := fmt.Sprintf("[observer.roots]\nclaude-code = [%q]\ncodex = [%q]\n", filepath.Join(h.home, ".claude"), filepath.Join(h.home, ".codex"))
+	if err := os.WriteFile(filepath.Join(home, "config.toml"), []byte(config), 0o600); err != nil {
+		b.Fatal(err)
+	}
+	tab := []string{"cost?group_by=day,model", "cost?group_by=project", "status?", "activity?", "sessions?", "budget?"}
+	for _, command := range []string{"start", "dashboard"} {
+		b.Run(command, func(b *testing.B) {
+			s := serve(b, withoutProxy(history{home: home}.command(*benchObserver, command, "--config", "config.toml", "--port", "0", "--no-browser")))
+			s.get("status")
+			asked := 0
+			measure := func(name string, routes []string, step int) {
+				b.Run(name, func(b *testing.B) {
+					for b.Loop() {
+						asked += step // empty parameters make a question new, and change nothing else
+						var all sync.WaitGroup
+						for _, route := range routes {
+							all.Go(func() { s.get(route + strings.Repeat("&", asked)) })
+						}
+						all.Wait()
+					}
+				})
+			}
+			for _, question := range s.everyRoute("error") {
+				name, _, _ := strings.Cut(question, "?")
+				measure("fresh "+name, []string{question}, 1)
+			}
+			measure("fresh tab", tab, 1)
+			measure("kept tab", tab, 0)
+		})
 	}
 }

@@ -7,11 +7,13 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -73,6 +75,10 @@ func TestEverythingAtOnce(t *testing.T) {
 
 	start, agents := withoutProxy(h.command("observer", "start", "--port", "0", "--no-browser")), make([]*exec.Cmd, 10)
 	dashboard := serve(t, start)
+	var calls atomic.Int64
+	proxy := (&proxied{TB: t, home: h.home}).start(mockAPI(t, func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, sse(responseEvent(fmt.Sprint("resp_", calls.Add(1)), 101)))
+	}))
 	ctx, cancel := context.WithTimeout(t.Context(), *soakTime)
 	defer cancel()
 	c, began := &crowd{T: t, ctx: ctx}, time.Now()
@@ -96,6 +102,7 @@ func TestEverythingAtOnce(t *testing.T) {
 	c.repeat("reports", 500*time.Millisecond, func(round int) {
 		c.quietly(h.command("observer", strings.Fields([]string{"cost", "status", "discover", "export csv", "score"}[round%5])...))
 	})
+	c.repeat("proxy", 100*time.Millisecond, func(int) { proxy.post("/v1/responses", asking) })
 	hooks := 0
 	c.repeat("hooks", 100*time.Millisecond, func(round int) {
 		hook := h.command("observer", "hook", "claude-code", "Notification")
@@ -105,12 +112,16 @@ func TestEverythingAtOnce(t *testing.T) {
 	})
 	var memory []string
 	c.repeat("memory", *soakTime/10, func(int) {
-		memory = append(memory, fmt.Sprint(residentMegabytes(t, start), "/", residentMegabytes(t, agents[0])))
+		memory = append(memory, fmt.Sprint(residentMegabytes(t, start), "/", residentMegabytes(t, agents[0]), "/", residentMegabytes(t, proxy.cmd)))
 	})
 	c.done.Wait()
-	t.Logf("MB of start/serve: %v", memory)
+	t.Logf("MB of start/serve/proxy: %v", memory)
 
 	growTo(1)
+	proxy.stop()
+	tokens, n := h.truth.ByModel["gpt-5"], calls.Load()
+	tokens.Input, tokens.CacheRead, tokens.Output = tokens.Input+n, tokens.CacheRead+100*n, tokens.Output+9*n
+	h.truth.ByModel["gpt-5"] = tokens
 	h.requireTotals(t)
 	stored := h.mustRun(t, "sql", "--format", "csv", "select count(*) from markers where kind = 'notification'")
 	if !slices.Contains(strings.Fields(string(stored)), fmt.Sprint(hooks)) {
