@@ -53,9 +53,10 @@ When it is stopped, HTTP responses that are under way get 30 seconds to end.`,
 			if err != nil {
 				return fmt.Errorf("%w\nIf `observer start` is running, it has the proxy already; or choose another port with --port", err)
 			}
+			server := s.proxy()
 			a.printClientSettings(listener.Addr().String())
 			a.notef("Forwarding. Tools that point here fail while it is stopped. Press Ctrl-C to stop.")
-			return s.proxy().Serve(s.ctx, listener)
+			return server.Serve(s.ctx, listener)
 		},
 	}
 	cmd.Flags().Uint16Var(&port, "port", 0, "listen on port `N`; 0 picks a free one (default proxy.port, which is 8820)")

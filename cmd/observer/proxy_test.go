@@ -70,7 +70,8 @@ type proxied struct {
 	home, origin string
 	cmd          *exec.Cmd
 	notes        bytes.Buffer
-	stop         func() // returns when all calls are spooled
+	stderr       io.Writer // notes, unless a test says otherwise
+	stop         func()    // returns when all calls are spooled
 }
 
 func (p *proxied) must(err error) {
@@ -81,6 +82,7 @@ func (p *proxied) must(err error) {
 
 func newProxied(t testing.TB) *proxied {
 	p := &proxied{TB: t, home: t.TempDir()}
+	p.stderr = &p.notes
 	p.must(os.Mkdir(filepath.Join(p.home, ".observer"), 0o700))
 	return p
 }
@@ -131,7 +133,7 @@ func startProxyOverTLS(t testing.TB, upstream http.HandlerFunc) *proxied {
 func (p *proxied) start(upstream string, env ...string) *proxied {
 	p.configure(upstream, "")
 	p.cmd = p.command("proxy", "start", "--port", "0")
-	p.cmd.Env, p.cmd.Stderr = append(p.cmd.Env, env...), &p.notes
+	p.cmd.Env, p.cmd.Stderr = append(p.cmd.Env, env...), p.stderr
 	stdout, err := p.cmd.StdoutPipe()
 	p.must(err)
 	p.must(p.cmd.Start())
@@ -144,7 +146,8 @@ func (p *proxied) start(upstream string, env ...string) *proxied {
 	p.Cleanup(p.stop)
 	first, err := bufio.NewReader(stdout).ReadString('\n')
 	p.must(err)
-	p.origin = strings.TrimSpace(first[strings.Index(first, "http://"):])
+	_, address, _ := strings.Cut(strings.TrimSpace(first), "http://")
+	p.origin = "http://" + address
 	return p
 }
 
@@ -375,7 +378,7 @@ func TestProxyFollowsAWebSocket(t *testing.T) {
 		if err != nil {
 			return // which the client sees
 		}
-		defer conn.CloseNow()
+		defer conn.CloseNow() //nolint:errcheck // it may be closed already
 		for _, step := range script {
 			hear(conn, step[0])
 			for _, event := range step[1:] {
@@ -387,7 +390,7 @@ func TestProxyFollowsAWebSocket(t *testing.T) {
 		CompressionMode: websocket.CompressionContextTakeover, HTTPHeader: http.Header{"Authorization": {apiKey}},
 	})
 	p.must(err)
-	defer conn.CloseNow()
+	defer conn.CloseNow() //nolint:errcheck // it may be closed already
 	for _, step := range script {
 		say(conn, step[0])
 		for _, event := range step[1:] {
@@ -489,6 +492,19 @@ func TestProxyForwardsWhenItCannotRecord(t *testing.T) {
 			t.Errorf("%s: it said:\n%s", name, &p.notes)
 		}
 	}
+}
+
+func TestProxyOutlivesTheReaderOfItsLog(t *testing.T) {
+	t.Parallel()
+	p := newProxied(t)
+	reader, log, err := os.Pipe()
+	p.must(err)
+	defer log.Close()
+	p.must(reader.Close())
+	p.stderr = log
+	p.start(mockAPI(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, wholeMessage()) }))
+	p.post("/v1/messages", asking)
+	p.expect("select outcome from proxy_calls", "completed")
 }
 
 // peakMB returns the most memory that the proxy has had.

@@ -4,7 +4,10 @@ import (
 	"context"
 	"log/slog"
 	"net"
+	"os"
+	"os/signal"
 	"sync"
+	"syscall"
 
 	"observer/ingest/event"
 	"observer/ingest/proxy"
@@ -15,6 +18,8 @@ import (
 
 // proxy returns a proxy that follows the config, and records to the spool.
 func (s *service) proxy() *proxy.Proxy {
+	// It must outlive whatever reads its log. To ignore the signal would pass that on to children.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	a := s.app()
 	compressor := compress.New(a.env.Home)
 	return &proxy.Proxy{

@@ -52,12 +52,20 @@ func (s *service) close() {
 	}
 }
 
+// savingTime is how long a config may be empty or gone while an editor saves it. To
+// take it at its word would send the proxy's requests to the default upstreams.
+const savingTime = 250 * time.Millisecond
+
 // app returns the config and the store in force, having first applied any change
 // to the config file. Requests share it, so it must not be changed.
 func (s *service) app() *app {
 	s.configuring.Lock()
 	defer s.configuring.Unlock()
 	text, _ := os.ReadFile(s.current.config.Path) // loading says what is wrong
+	if len(text) == 0 && len(s.configText) > 0 {
+		time.Sleep(savingTime)
+		text, _ = os.ReadFile(s.current.config.Path)
+	}
 	if !bytes.Equal(text, s.configText) {
 		s.configText = text
 		if err := s.reconfigure(); err != nil {
