@@ -11,8 +11,8 @@ func ownerParameters(owner warehouse.Owner) Args {
 	var names, folders []string
 	for name, paths := range owner.Accounts {
 		for _, path := range paths {
-			if real, err := filepath.EvalSymlinks(path); err == nil { // logs are known by their real paths
-				path = real
+			if resolved, err := filepath.EvalSymlinks(path); err == nil { // logs are known by their real paths
+				path = resolved
 			}
 			names, folders = append(names, name), append(folders, path+string(filepath.Separator))
 		}

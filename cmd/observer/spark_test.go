@@ -75,13 +75,14 @@ func TestSparkAgrees(t *testing.T) {
 		lead.report(t, &ours, "cost", "--group-by", by, "--timezone", zone)
 		for _, row := range ours.Rows {
 			tokens := row.InputTokens + row.CacheReadTokens + row.CacheWrite5mTokens + row.CacheWrite1hTokens + row.OutputTokens
-			got := append(theirs[row.Key], "", "", "")
+			var got [3]string
+			copy(got[:], theirs[row.Key])
 			usd, err := strconv.ParseFloat(got[2], 64)
 			if row.CostUSD != nil {
 				widest = max(widest, math.Abs(usd-*row.CostUSD))
 			}
 			if got[0] != fmt.Sprint(row.Turns) || got[1] != fmt.Sprint(tokens) || (err != nil) != (row.CostUSD == nil) || err == nil && math.Abs(usd-*row.CostUSD) > 1e-4 {
-				t.Errorf("%s: Spark has %q, and observer %+v", row.Key, got[:3], row.Usage)
+				t.Errorf("%s: Spark has %q, and observer %+v", row.Key, got, row.Usage)
 			}
 		}
 		groups += len(ours.Rows)
