@@ -164,27 +164,3 @@ func (s *Snapshot) columns(table string) []string {
 	names, _ := rows.Columns() // fails only once the rows are closed
 	return names
 }
-
-// layOutArguments returns a call's input with a line per argument, and text as text.
-func layOutArguments(input *fastjson.Value) string {
-	raw := input.GetStringBytes()
-	if raw == nil {
-		raw = input.MarshalTo(nil)
-	}
-	scrubbed := scrub.String(string(raw)) // while names and quotes still mark the secrets
-	arguments, _ := fastjson.Parse(scrubbed)
-	if arguments.GetObject() == nil {
-		return scrubbed
-	}
-	var lines []string
-	arguments.GetObject().Visit(func(name []byte, value *fastjson.Value) {
-		text, separator := string(value.GetStringBytes()), ": "
-		if text == "" {
-			text = value.String()
-		} else if strings.Contains(text, "\n") {
-			separator = ":\n"
-		}
-		lines = append(lines, string(name)+separator+text)
-	})
-	return strings.Join(lines, "\n")
-}

@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"bytes"
 	"fmt"
 
 	"github.com/valyala/fastjson"
@@ -58,7 +57,7 @@ func (n *narrator) tellMarker(marker event.Marker) {
 
 func (n *narrator) tellCall(call *event.Action, arguments *fastjson.Value) {
 	step := event.Step{ID: callStepID(call), Kind: event.ToolCall, Name: call.Name, Target: call.Target}
-	n.tell(step, call.Origin, describe(arguments))
+	n.tell(step, call.Origin, []byte(layOutArguments(arguments)))
 }
 
 // tellResult tells how a call ended, in the record at origin.
@@ -83,27 +82,3 @@ func (n *narrator) tell(step event.Step, origin event.Origin, text []byte) {
 func callStepID(call *event.Action) string { return stepID(xxh3.HashString(call.ID)) }
 
 func stepID(identity uint64) string { return fmt.Sprintf("%016x", identity) }
-
-// describe returns a call's arguments as a "name: value" line each. Some logs
-// have them as JSON in a string.
-func describe(arguments *fastjson.Value) []byte {
-	if text := arguments.GetStringBytes(); text != nil {
-		if arguments, _ = fastjson.ParseBytes(text); arguments.GetObject() == nil {
-			return text
-		}
-	}
-	if arguments.GetArray() != nil {
-		return arguments.MarshalTo(nil)
-	}
-	var lines []byte
-	arguments.GetObject().Visit(func(name []byte, value *fastjson.Value) {
-		lines = append(append(lines, name...), ": "...)
-		if value.Type() == fastjson.TypeString {
-			lines = append(lines, value.GetStringBytes()...)
-		} else {
-			lines = value.MarshalTo(lines)
-		}
-		lines = append(lines, '\n')
-	})
-	return bytes.TrimSuffix(lines, []byte("\n"))
-}

@@ -64,31 +64,39 @@ type TouchedFile struct {
 
 // Agent returns one agent of the session with the given id, which is whole.
 func (s Source) Agent(ctx context.Context, id string, m Moment, logs reread.Logs, opts AgentOptions) (*AgentReport, error) {
-	w := &work{Moment: m}
+	var (
+		w      work
+		heads  []SessionRow
+		graph  []GraphAgent
+		index  int
+		briefs []Summary
+	)
 	r := &AgentReport{At: m.At, options: opts}
-	var index int
-	readSteps := func(snapshot *queries.Snapshot) (err error) {
-		if err = w.readAgents(ctx, snapshot, id); err == nil {
-			index, err = findAgent(w.agents, opts.Agent)
+	readAgent := func(snapshot *queries.Snapshot) error {
+		graphs, err := agentGraphs(ctx, snapshot, []string{id}, m)
+		if graph = graphs[id]; err == nil {
+			index, err = findAgent(graph, opts.Agent)
 		}
-		if err != nil {
-			return err
+		if err == nil {
+			w.steps, err = readSteps(ctx, snapshot, id, m, &graph[index])
 		}
-		return w.readSteps(ctx, snapshot, id, &w.agents[index])
+		return err
 	}
-	var briefs []Summary
 	readRest := func(snapshot *queries.Snapshot) (err error) {
-		if briefs, err = queries.All[Summary](ctx, snapshot, "stored_summaries", queries.Args{"session": id}); err != nil {
-			return err
+		if heads, err = namedHeads(ctx, snapshot, id); err == nil {
+			briefs, err = queries.All[Summary](ctx, snapshot, "stored_summaries", queries.Args{"session": id})
 		}
-		return w.readUsage(ctx, snapshot, id)
+		if err == nil {
+			w.parts, err = readAgentUsage(ctx, snapshot, id, m)
+		}
+		return err
 	}
 	err := s.db.Read(ctx, queries.Selection{Zone: m.Zone}, func(snapshot *queries.Snapshot) error {
-		if err := snapshot.Together(ctx, readSteps, readRest); err != nil {
+		if err := snapshot.Together(ctx, readAgent, readRest); err != nil {
 			return err
 		}
-		w.assemble()
-		return r.list(ctx, snapshot, w, index)
+		w.assemble(m, heads[0], graph)
+		return r.list(ctx, snapshot, &w, index)
 	})
 	if err != nil {
 		return nil, err
@@ -105,7 +113,7 @@ func (s Source) Agent(ctx context.Context, id string, m Moment, logs reread.Logs
 }
 
 // findAgent takes a whole id before a number, and a number before the start of an id.
-func findAgent(agents []WorkAgent, name string) (int, error) {
+func findAgent(agents []GraphAgent, name string) (int, error) {
 	if name == "main" {
 		return 0, nil
 	}

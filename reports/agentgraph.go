@@ -25,6 +25,16 @@ const (
 	maxSilenceInCall = 30 * time.Minute
 )
 
+// An AgentIdentity says who an agent is, and where it hangs in its session's tree.
+type AgentIdentity struct {
+	AgentID       string `json:"agent_id"`        // empty for the main thread
+	ParentAgentID string `json:"parent_agent_id"` // likewise
+	Depth         int64  `json:"depth"`           // 0 for the main thread
+	SpawnCallID   string `json:"spawn_call_id,omitempty"`
+	Type          string `json:"agent_type,omitempty"`
+	Description   string `json:"description,omitempty"` // or else the start of its task
+}
+
 // A GraphAgent is a node of a session's graph. It exists from its spawning call on, so
 // one that has no log stands under the id of that call, after "call:".
 type GraphAgent struct {
@@ -51,19 +61,19 @@ type graphRow struct {
 	MessageAt  time.Time `json:"message_at"`
 }
 
-// agentGraphs returns the agents of each session as they are at now, in the order of [nest].
-func agentGraphs(ctx context.Context, snapshot *queries.Snapshot, ids []string, now time.Time) (map[string][]GraphAgent, error) {
+// agentGraphs returns the agents of each session as they are at a moment, in the order of [nest].
+func agentGraphs(ctx context.Context, snapshot *queries.Snapshot, ids []string, m Moment) (map[string][]GraphAgent, error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	rows, err := queries.All[graphRow](ctx, snapshot, "graph_agents", queries.Args{"ids": ids})
+	rows, err := queries.All[graphRow](ctx, snapshot, "graph_agents", m.args(queries.Args{"ids": ids, "as_of": !m.At.IsZero()}))
 	bySession := make(map[string][]graphRow)
 	for _, row := range rows {
 		bySession[row.Session] = append(bySession[row.Session], row)
 	}
 	graphs := make(map[string][]GraphAgent)
 	for _, id := range ids {
-		graphs[id] = agentGraph(bySession[id], now)
+		graphs[id] = agentGraph(bySession[id], m.time())
 	}
 	return graphs, err
 }
@@ -77,23 +87,18 @@ func agentGraph(rows []graphRow, now time.Time) []GraphAgent {
 		}
 	}
 	var main graphRow
-	var subagents, awaiting, returned []graphRow // the last two are calls that no log ties to an agent
+	var subagents, unclaimed []graphRow // the latter are calls that no log ties to an agent
 	for _, row := range rows {
 		switch {
 		case row.IsClaimed:
-		case row.IsCall && row.SpawnStatus == "":
-			awaiting = append(awaiting, row)
 		case row.IsCall:
-			returned = append(returned, row)
+			unclaimed = append(unclaimed, row)
 		case row.AgentID == "":
 			main = row
 		default:
-			// Some tools name the agent only in the call's result. Until then, agents take the calls in turn.
-			if row.SpawnCallID == "" {
-				if i := slices.IndexFunc(awaiting, func(call graphRow) bool { return row.StartedAt.Sub(call.StartedAt) < maxSilence }); i >= 0 {
-					row.SpawnCallID, row.ParentAgentID = awaiting[i].SpawnCallID, awaiting[i].ParentAgentID
-					awaiting = slices.Delete(awaiting, i, i+1)
-				}
+			if i := row.likelyCall(unclaimed); i >= 0 {
+				row.SpawnCallID, row.ParentAgentID = unclaimed[i].SpawnCallID, unclaimed[i].ParentAgentID
+				unclaimed = slices.Delete(unclaimed, i, i+1)
 			}
 			if call, ok := calls[row.SpawnCallID]; ok {
 				row.spawnedBy(call)
@@ -101,7 +106,7 @@ func agentGraph(rows []graphRow, now time.Time) []GraphAgent {
 			subagents = append(subagents, row)
 		}
 	}
-	for _, call := range slices.Concat(awaiting, returned) {
+	for _, call := range unclaimed {
 		call.AgentID = "call:" + call.SpawnCallID
 		call.spawnedBy(call)
 		subagents = append(subagents, call)
@@ -130,6 +135,22 @@ func agentGraph(rows []graphRow, now time.Time) []GraphAgent {
 	return agents
 }
 
+// likelyCall returns which of some earlier calls spawned an agent that no log ties to one, or -1.
+// Some tools name the agent only in the call's result, and not if that is an error or a mere receipt.
+func (r *graphRow) likelyCall(calls []graphRow) int {
+	if r.SpawnCallID != "" {
+		return -1
+	}
+	isRecent := func(call graphRow) bool { return r.StartedAt.Sub(call.StartedAt) < maxSilence }
+	wasOpen := func(call graphRow) bool { return call.SpawnStatus == "" || call.ReturnedAt.After(r.StartedAt) }
+	if i := slices.IndexFunc(calls, func(call graphRow) bool {
+		return r.Description != "" && r.Description == call.Description && isRecent(call) && (wasOpen(call) || call.SpawnStatus == "ok")
+	}); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(calls, func(call graphRow) bool { return isRecent(call) && wasOpen(call) })
+}
+
 func (r *graphRow) spawnedBy(call graphRow) {
 	r.Type, r.Description = cmp.Or(r.Type, call.Type), cmp.Or(r.Description, call.Description)
 	r.StartedAt = slices.MinFunc([]time.Time{r.StartedAt, call.StartedAt}, time.Time.Compare)
@@ -155,24 +176,35 @@ func (r *graphRow) stateAt(now time.Time) string {
 	}
 }
 
-// SetAgentStates makes the agents of d those of its graph at now, each with its state.
-func (s Source) SetAgentStates(ctx context.Context, d *SessionDetail, now time.Time) error {
-	return s.db.Read(ctx, queries.Selection{Zone: d.Session.StartedAt.Location()}, func(snapshot *queries.Snapshot) error {
-		graphs, err := agentGraphs(ctx, snapshot, []string{d.Session.ID}, now)
-		logged := make(map[string]SessionAgent)
-		for _, agent := range d.Agents {
-			logged[agent.AgentID] = agent
+// nest takes the main thread and then the subagents in the order they began, and returns
+// them depth first. One whose parent left no log, or is its own descendant, hangs from the main thread.
+func nest(agents []GraphAgent) []GraphAgent {
+	isSubagent := make(map[string]bool)
+	children := make(map[string][]*GraphAgent)
+	for i := 1; i < len(agents); i++ {
+		isSubagent[agents[i].AgentID] = true
+		children[agents[i].ParentAgentID] = append(children[agents[i].ParentAgentID], &agents[i])
+	}
+
+	tree := []GraphAgent{agents[0]}
+	var place func(agent, parent *GraphAgent)
+	place = func(agent, parent *GraphAgent) {
+		if agent.Depth > 0 {
+			return
 		}
-		d.Agents = nil
-		for _, node := range graphs[d.Session.ID] {
-			agent, hasLog := logged[node.AgentID]
-			if !hasLog {
-				agent.Models = []string{}
-			}
-			node.Description = cmp.Or(node.Description, agent.Description)
-			agent.AgentIdentity, agent.State = node.AgentIdentity, node.State
-			d.Agents = append(d.Agents, agent)
+		agent.ParentAgentID, agent.Depth = parent.AgentID, parent.Depth+1
+		tree = append(tree, *agent)
+		for _, child := range children[agent.AgentID] {
+			place(child, agent)
 		}
-		return err
-	})
+	}
+	for i := 1; i < len(agents); i++ {
+		if !isSubagent[agents[i].ParentAgentID] {
+			place(&agents[i], &agents[0])
+		}
+	}
+	for i := 1; i < len(agents); i++ {
+		place(&agents[i], &agents[0])
+	}
+	return tree
 }

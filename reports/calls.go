@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"observer/internal/reread"
 	"observer/internal/scrub"
 	"observer/queries"
 )
@@ -14,6 +15,7 @@ const (
 	briefTargetBytes = 300
 	briefOutputBytes = 600
 	fullTextBytes    = 2048
+	detailsBytes     = 32 << 10 // of outputs, shared by the calls in one answer
 	briefListed      = 5
 )
 
@@ -112,8 +114,9 @@ type CallDetails struct {
 	NotFound []int64      `json:"not_found,omitempty"`
 }
 
-// CallDetails looks up one or more tool calls, and keeps their order.
-func (s Source) CallDetails(ctx context.Context, selection queries.Selection, ids []int64) (*CallDetails, error) {
+// CallDetails looks up one or more tool calls, and keeps their order. The fewer they
+// are, the more of each output is read from its log; but none of one that the user chose not to store.
+func (s Source) CallDetails(ctx context.Context, selection queries.Selection, logs reread.Logs, ids []int64) (*CallDetails, error) {
 	var rows []callRow
 	err := s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) (err error) {
 		rows, err = queries.All[callRow](ctx, snapshot, "calls", queries.Args{"ids": ids, "with_output": true, "limit": len(ids)})
@@ -129,6 +132,13 @@ func (s Source) CallDetails(ctx context.Context, selection queries.Selection, id
 		call := rows[i].CallDetail
 		for _, text := range []*string{&call.Target, &call.Detail, &call.Output} {
 			*text = scrub.Excerpt(*text, fullTextBytes)
+		}
+		if share := detailsBytes / len(ids); share > fullTextBytes && call.Output != "" && call.ResultBytes > len(call.Output) {
+			event, err := s.Event(ctx, selection.Zone, logs, id)
+			if err != nil {
+				return nil, err
+			}
+			call.Output = scrub.Excerpt(event.Output.Text, share)
 		}
 		details.Actions = append(details.Actions, call)
 	}

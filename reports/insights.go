@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"observer/queries"
 	"observer/reports/insight"
 )
 
@@ -87,61 +86,14 @@ type ParallelismGap struct {
 	SavingMS   int64    `json:"saving_ms"`
 }
 
-// A study is a session's work, with the runs that it is measured by.
-type study struct {
-	work
-	runs  []runRow
-	words map[int]insight.Words
-}
-
-// study reads a session, and so many of the latest runs of each of its types of agent.
-func (s Source) study(ctx context.Context, id string, m Moment, perType int) (*study, error) {
-	st := &study{work: work{Moment: m}}
-	readSession := func(snapshot *queries.Snapshot) error {
-		if err := st.readAgents(ctx, snapshot, id); err != nil {
-			return err
-		}
-		return st.readSteps(ctx, snapshot, id, nil)
-	}
-	readMeasures := func(snapshot *queries.Snapshot) (err error) {
-		if st.runs, err = readRuns(ctx, snapshot, m.args(queries.Args{"session": id, "per_type": perType})); err != nil {
-			return err
-		}
-		return st.readUsage(ctx, snapshot, id)
-	}
-	return st, s.db.Read(ctx, queries.Selection{Zone: m.Zone}, func(snapshot *queries.Snapshot) (err error) {
-		if err := snapshot.Together(ctx, readSession, readMeasures); err != nil {
-			return err
-		}
-		st.assemble()
-		st.words, err = st.readWords(ctx, snapshot)
-		return err
-	})
-}
-
-// ownRuns returns the run of each agent. That of one with no log is empty.
-func (st *study) ownRuns() []runRow {
-	byAgent := make(map[string]runRow)
-	for _, r := range st.runs {
-		if r.SessionID == st.session.ID {
-			byAgent[r.AgentID] = r
-		}
-	}
-	runs := make([]runRow, len(st.agents))
-	for i, agent := range st.agents {
-		runs[i] = byAgent[agent.AgentID]
-		runs[i].run = cmp.Or(runs[i].run, &insight.Run{})
-	}
-	return runs
-}
-
 // Insights returns those of the session with the given id, which is whole. Each list
 // of findings has its first limit, or with zero all.
 func (s Source) Insights(ctx context.Context, id string, m Moment, limit int) (*Insights, error) {
-	st, err := s.study(ctx, id, m, runsPerType)
+	studies, err := s.study(ctx, m, runsPerType, id)
 	if err != nil {
 		return nil, err
 	}
+	st := &studies[0]
 	alerts, setbacks, gaps := st.tree.Alerts(m.time().UnixMilli()), st.tree.Setbacks(), st.tree.Gaps(st.words)
 	in := &Insights{
 		Session: st.session, At: m.At, Total: st.total, limit: limit,

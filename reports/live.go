@@ -50,7 +50,7 @@ func (s Source) Live(ctx context.Context, selection queries.Selection, state str
 			}
 			ids = append(ids, row.ID)
 		}
-		graphs, err := agentGraphs(ctx, snapshot, ids, now)
+		graphs, err := agentGraphs(ctx, snapshot, ids, Moment{Now: now})
 		if err != nil {
 			return err
 		}

@@ -2,7 +2,6 @@ package reports
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -81,46 +80,41 @@ type loggedStep struct {
 }
 
 // Session returns the session with the given id, which is whole (see
-// [Source.ResolveSession]), with its times in zone.
-func (s Source) Session(ctx context.Context, zone *time.Location, id string) (*SessionDetail, error) {
-	return s.session(ctx, zone, id, false)
+// [Source.ResolveSession]), with its times in zone and its agents' states at now.
+func (s Source) Session(ctx context.Context, zone *time.Location, id string, now time.Time) (*SessionDetail, error) {
+	return s.session(ctx, id, Moment{Zone: zone, Now: now}, false)
 }
 
 // SessionInFull is Session with all the text that is stored, and not only its start.
-func (s Source) SessionInFull(ctx context.Context, zone *time.Location, id string) (*SessionDetail, error) {
-	return s.session(ctx, zone, id, true)
+func (s Source) SessionInFull(ctx context.Context, zone *time.Location, id string, now time.Time) (*SessionDetail, error) {
+	return s.session(ctx, id, Moment{Zone: zone, Now: now}, true)
 }
 
-func (s Source) session(ctx context.Context, zone *time.Location, id string, inFull bool) (*SessionDetail, error) {
+func (s Source) session(ctx context.Context, id string, m Moment, inFull bool) (*SessionDetail, error) {
 	var (
 		heads  []SessionRow
 		billed []billedStep
 		logged []loggedStep
-		agents []SessionAgent
+		graphs map[string][]GraphAgent
 	)
-	args := queries.Args{"session": id, "in_full": inFull}
-	err := s.db.Read(ctx, queries.Selection{Zone: zone}, func(snapshot *queries.Snapshot) (err error) {
-		if heads, err = sessionHeads(ctx, snapshot, id); err != nil {
-			return err
+	readSteps := func(snapshot *queries.Snapshot) (err error) {
+		args := queries.Args{"session": id, "in_full": inFull}
+		if billed, err = queries.All[billedStep](ctx, snapshot, "session_turns", args); err == nil {
+			logged, err = queries.All[loggedStep](ctx, snapshot, "session_events", args)
 		}
-		if billed, err = queries.All[billedStep](ctx, snapshot, "session_turns", args); err != nil {
-			return err
+		return err
+	}
+	readAgents := func(snapshot *queries.Snapshot) (err error) {
+		if heads, err = namedHeads(ctx, snapshot, id); err == nil {
+			graphs, err = agentGraphs(ctx, snapshot, []string{id}, m)
 		}
-		if logged, err = queries.All[loggedStep](ctx, snapshot, "session_events", args); err != nil {
-			return err
-		}
-		if slices.ContainsFunc(heads, func(head SessionRow) bool { return head.Subagents > 0 }) {
-			if agents, err = queries.All[SessionAgent](ctx, snapshot, "session_agents", args); err != nil {
-				return err
-			}
-		}
-		return nameSessions(ctx, snapshot, heads)
+		return err
+	}
+	err := s.db.Read(ctx, queries.Selection{Zone: m.Zone}, func(snapshot *queries.Snapshot) error {
+		return snapshot.Together(ctx, readSteps, readAgents)
 	})
 	if err != nil {
 		return nil, err
-	}
-	if len(heads) == 0 || id == "" {
-		return nil, noOwnWork(id)
 	}
 	d := &SessionDetail{Session: heads[0], Rows: sessionSteps(billed, logged, inFull)}
 	parts := make([]costPart, len(billed))
@@ -129,12 +123,8 @@ func (s Source) session(ctx context.Context, zone *time.Location, id string, inF
 	}
 	d.Total, d.Session.Models = usageAndModels(parts)
 	d.Session.Usage, d.UnpricedModels = d.Total, append([]string{}, d.Total.UnpricedModels...)
-	d.Agents = agentTree(d.Rows, agents)
+	d.Agents = sessionAgents(graphs[id], d.Rows)
 	return d, nil
-}
-
-func noOwnWork(id string) error {
-	return fmt.Errorf("session %q has no work of its own; history that it copied is shown with the original", id)
 }
 
 // sessionSteps puts replies and tool calls into their turns, and the rest between them.

@@ -49,3 +49,19 @@ func resolveSession(ctx context.Context, snapshot *queries.Snapshot, prefix stri
 	}
 	return "", fmt.Errorf("%w %q: %s", ErrAmbiguousSession, prefix, strings.Join(ids, ", "))
 }
+
+// namedHeads returns the row of each of some sessions, named but with no usage. The ids are whole.
+func namedHeads(ctx context.Context, snapshot *queries.Snapshot, ids ...string) ([]SessionRow, error) {
+	var heads []SessionRow
+	for _, id := range ids {
+		rows, err := sessionHeads(ctx, snapshot, id)
+		if err != nil {
+			return nil, err
+		}
+		if len(rows) == 0 || id == "" {
+			return nil, fmt.Errorf("session %q has no work of its own; history that it copied is shown with the original", id)
+		}
+		heads = append(heads, rows[0])
+	}
+	return heads, nameSessions(ctx, snapshot, heads)
+}

@@ -83,7 +83,7 @@ func TestSessionTree(t *testing.T) {
 		c.Agents = append(c.Agents, event.Agent{Origin: origin, AgentID: agent[0], ParentID: agent[1]})
 		c.pay(2 << i)
 	}
-	session, err := sourceOf(t, c).Session(t.Context(), time.UTC, "s")
+	session, err := sourceOf(t, c).Session(t.Context(), time.UTC, "s", time.Now())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -108,7 +108,7 @@ func TestSessionStepsKeepEveryEvent(t *testing.T) {
 	c.compact()
 	c.say(event.Reply, 40)
 	c.pay(2)
-	session, err := sourceOf(t, c).Session(t.Context(), time.UTC, "s")
+	session, err := sourceOf(t, c).Session(t.Context(), time.UTC, "s", time.Now())
 	if err != nil {
 		t.Fatal(err)
 	}

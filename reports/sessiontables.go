@@ -80,7 +80,7 @@ func (d *SessionDetail) agentTable() table.Table {
 		if a.Depth > 0 {
 			label = branches[i] + numbers[a.AgentID] + " " + cmp.Or(a.Type, "subagent")
 		}
-		if a.State != "" && a.State != AgentDone {
+		if a.State != AgentDone {
 			label += " [" + a.State + "]"
 		}
 		if a.Description != "" {

@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -78,8 +79,8 @@ func (d *SessionDetail) WritePage(w io.Writer, opts PageOptions) error {
 		p.ToolCalls, p.FailedToolCalls = p.ToolCalls+agent.ToolCalls, p.FailedToolCalls+agent.FailedToolCalls
 	}
 	for _, step := range d.Rows {
-		if step.Text != "" || len(step.ToolCalls) > 0 || step.Kind == StepCompaction {
-			byID[step.AgentID].Steps = append(byID[step.AgentID].Steps, step)
+		if thread := byID[step.AgentID]; thread != nil && (step.Text != "" || len(step.ToolCalls) > 0 || step.Kind == StepCompaction) {
+			thread.Steps = append(thread.Steps, step)
 		}
 	}
 	page, err := template.New("").Funcs(d.pageFuncs(opts.Home)).Parse(sessionTemplate)
@@ -90,12 +91,10 @@ func (d *SessionDetail) WritePage(w io.Writer, opts PageOptions) error {
 }
 
 func (d *SessionDetail) pageFuncs(home string) template.FuncMap {
-	clean := func(text string) string {
-		if text == home {
-			return "~"
-		}
-		return scrub.String(strings.ReplaceAll(text, home+"/", "~/"))
-	}
+	// Claude Code also writes it with dashes, in the names of its folders.
+	spellings := regexp.QuoteMeta(home) + `([^\w.-]|\.?$|\.\s)|` + regexp.QuoteMeta(strings.ReplaceAll(home, "/", "-")) + `(-)`
+	inText := regexp.MustCompile(`(^|[^\w.-])(?:` + spellings + `)`)
+	clean := func(text string) string { return scrub.String(inText.ReplaceAllString(text, "$1~$2$3")) }
 	return template.FuncMap{
 		"clean":  clean,
 		"join":   func(names []string) string { return clean(strings.Join(names, ", ")) },

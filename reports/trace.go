@@ -77,19 +77,14 @@ func (s Source) Trace(ctx context.Context, zone *time.Location, prefix string, o
 		})
 	}
 	readAgents := func(snapshot *queries.Snapshot) error {
-		graphs, err := agentGraphs(ctx, snapshot, []string{id}, now)
+		graphs, err := agentGraphs(ctx, snapshot, []string{id}, Moment{Now: now})
 		if trace.Agents = graphs[id]; err != nil || opts != (TraceOptions{}) {
 			return err
 		}
-		heads, err := sessionHeads(ctx, snapshot, id)
-		if err != nil {
-			return err
+		heads, err := namedHeads(ctx, snapshot, id)
+		if err == nil {
+			trace.Session = &TracedSession{heads[0].SessionName, heads[0].Tool, heads[0].Project, heads[0].Branch}
 		}
-		if len(heads) == 0 {
-			return noOwnWork(id)
-		}
-		err = nameSessions(ctx, snapshot, heads)
-		trace.Session = &TracedSession{heads[0].SessionName, heads[0].Tool, heads[0].Project, heads[0].Branch}
 		return err
 	}
 	err := s.db.Read(ctx, queries.Selection{Zone: zone}, func(snapshot *queries.Snapshot) (err error) {

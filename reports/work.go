@@ -1,34 +1,13 @@
 package reports
 
 import (
-	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"time"
 
 	"observer/queries"
 	"observer/reports/insight"
 )
-
-// A Moment is when a session is looked at.
-type Moment struct {
-	Zone *time.Location
-	Now  time.Time
-	At   time.Time // in the past, with all that came later left out; zero for the present
-}
-
-func (m Moment) time() time.Time { return cmp.Or(m.At, m.Now) }
-
-// args returns more, with the end of what can be seen if there is one.
-func (m Moment) args(more queries.Args) queries.Args {
-	args := make(queries.Args)
-	if !m.At.IsZero() {
-		args["to"] = m.At.UTC().Truncate(time.Millisecond).Add(time.Millisecond)
-	}
-	maps.Copy(args, more)
-	return args
-}
 
 // A SessionLabel says which session a report is on.
 type SessionLabel struct {
@@ -107,52 +86,32 @@ type stepRow struct {
 
 var stepEvents = []string{insight.Prompt: "prompt", insight.Context: "context", insight.Response: "response", insight.Reply: "reply", insight.Call: "tool_call"}
 
-// readAgents reads who the session and its agents are.
-func (w *work) readAgents(ctx context.Context, snapshot *queries.Snapshot, id string) error {
-	heads, err := sessionHeads(ctx, snapshot, id)
-	if err != nil {
-		return err
-	}
-	if len(heads) == 0 {
-		return noOwnWork(id)
-	}
-	if err := nameSessions(ctx, snapshot, heads); err != nil {
-		return err
-	}
-	w.session = SessionLabel{heads[0].SessionName, heads[0].Tool, heads[0].Project, heads[0].StartedAt}
-	rows, err := queries.All[graphRow](ctx, snapshot, "graph_agents", w.args(queries.Args{"ids": []string{id}, "as_of": !w.At.IsZero()}))
-	for i, agent := range agentGraph(rows, w.time()) {
-		w.agents = append(w.agents, WorkAgent{AgentIdentity: agent.AgentIdentity, Number: int64(i), State: agent.State, StartedAt: agent.StartedAt})
-	}
-	return err
-}
-
-// readSteps reads those of all agents, or with only those of one and the call that spawned it.
-func (w *work) readSteps(ctx context.Context, snapshot *queries.Snapshot, id string, only *WorkAgent) error {
-	args := w.args(queries.Args{"session": id})
+// readSteps returns a session's steps by agent: all, or with only those of one agent and the call that spawned it.
+func readSteps(ctx context.Context, snapshot *queries.Snapshot, id string, m Moment, only *GraphAgent) (map[string][]insight.Step, error) {
+	args := m.args(queries.Args{"session": id})
 	if only != nil {
 		args["one_agent"], args["agent"], args["spawn"] = true, only.AgentID, only.SpawnCallID
 	}
-	w.steps = make(map[string][]insight.Step)
-	return queries.Each(ctx, snapshot, "session_steps", args, func(r *stepRow) {
+	steps := make(map[string][]insight.Step)
+	return steps, queries.Each(ctx, snapshot, "session_steps", args, func(r *stepRow) {
 		step := insight.Step{
 			Event: insight.Event(slices.Index(stepEvents, r.Event)), ID: r.ID, At: r.AtMS, TextHash: r.TextHash,
 			Name: r.Name, Kind: r.Kind, Target: r.Target, Detail: r.Detail, Status: r.Status, Duration: r.DurationMS, Turn: r.TurnKey, InputHash: r.InputHash,
 		}
-		if !w.At.IsZero() {
-			step = step.AsOf(w.At.UnixMilli())
+		if !m.At.IsZero() {
+			step = step.AsOf(m.At.UnixMilli())
 		}
-		w.steps[r.AgentID] = append(w.steps[r.AgentID], step)
+		steps[r.AgentID] = append(steps[r.AgentID], step)
 	})
 }
 
-func (w *work) readUsage(ctx context.Context, snapshot *queries.Snapshot, id string) (err error) {
-	w.parts, err = queries.All[costPart](ctx, snapshot, "cost", w.args(queries.Args{"agents_of": id}))
-	return err
+func readAgentUsage(ctx context.Context, snapshot *queries.Snapshot, id string, m Moment) ([]costPart, error) {
+	return queries.All[costPart](ctx, snapshot, "cost", m.args(queries.Args{"agents_of": id}))
 }
 
-// assemble gives each agent its steps and usage, once all three have been read.
-func (w *work) assemble() {
+// assemble gives each agent of a session's graph its steps and usage, once those have been read.
+func (w *work) assemble(m Moment, head SessionRow, graph []GraphAgent) {
+	w.Moment, w.session = m, SessionLabel{head.SessionName, head.Tool, head.Project, head.StartedAt}
 	parts := make(map[string][]costPart)
 	for _, part := range w.parts {
 		if w.total.add(part.labelled()); !part.IsSideCall {
@@ -160,7 +119,8 @@ func (w *work) assemble() {
 		}
 	}
 	index := make(map[string]int)
-	for i := range w.agents {
+	for i, node := range graph {
+		w.agents = append(w.agents, WorkAgent{AgentIdentity: node.AgentIdentity, Number: int64(i), State: node.State, StartedAt: node.StartedAt})
 		agent := &w.agents[i]
 		index[agent.AgentID] = i
 		agent.Usage, agent.Models = usageAndModels(parts[agent.AgentID])
@@ -178,25 +138,6 @@ func (w *work) assemble() {
 			Parent: index[agent.ParentAgentID], Type: agent.Type, Description: agent.Description, IsRunning: agent.State == AgentRunning, Steps: steps,
 		})
 	}
-}
-
-// readWords returns the task and the last reply of each subagent. One that has no description gets the start of its task.
-func (w *work) readWords(ctx context.Context, snapshot *queries.Snapshot) (map[int]insight.Words, error) {
-	const maxLength = 8000
-	var hashes []uint64
-	for _, agent := range w.tree[1:] {
-		hashes = append(hashes, agent.Task().TextHash, agent.LastReply().TextHash)
-	}
-	texts, err := storedTexts(ctx, snapshot, hashes, maxLength)
-	words := make(map[int]insight.Words)
-	for i := 1; i < len(w.tree); i++ {
-		words[i] = insight.Words{Task: texts[hashes[2*i-2]], Result: texts[hashes[2*i-1]]}
-		if w.agents[i].Description == "" {
-			w.agents[i].Description = oneLine(words[i].Task, 100)
-			w.tree[i].Description = w.agents[i].Description
-		}
-	}
-	return words, err
 }
 
 // storedTexts returns the first characters of those texts that are stored, by hash.

@@ -15,6 +15,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/klauspost/compress/zstd"
+
 	"observer/reports"
 )
 
@@ -61,6 +63,16 @@ func TestFullTextComesFromTheLogWhileItIsUnchanged(t *testing.T) {
 		if in := h.onlyCall().Input; *in != (reports.FullText{Text: "make warp", Origin: reports.FromExcerpt}) {
 			t.Errorf("with no log, the input is %+v", in)
 		}
+	})
+	t.Run("archive", func(t *testing.T) {
+		h := liveHome{t, t.TempDir()}
+		encoder, err := zstd.NewWriter(nil)
+		h.must(err)
+		h.write(".codex/sessions/rollout-s1.jsonl.zst", string(encoder.EncodeAll(fmt.Appendf(nil, `{"type":"session_meta","timestamp":"2026-03-02T10:00:00Z","payload":{"id":"s1"}}
+{"type":"response_item","timestamp":"2026-03-02T10:00:01Z","payload":{"type":"function_call","name":"shell_command","call_id":"t1","arguments":%q}}
+{"type":"response_item","timestamp":"2026-03-02T10:00:02Z","payload":{"type":"function_call_output","call_id":"t1","output":%s}}
+`, input, quoted), nil)))
+		check(t, h.onlyCall())
 	})
 	t.Run("database", func(t *testing.T) {
 		h := liveHome{t, t.TempDir()}

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"fmt"
+	"mime"
 	"net/http"
 	"time"
 
@@ -101,21 +101,36 @@ func (s *service) serveReport(w http.ResponseWriter, r *http.Request, route rout
 }
 
 func (s *service) serveWorkbook(w http.ResponseWriter, r *http.Request) error {
+	const contentType = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+	return s.serveDownload(w, r, route{command: newExportCommand}, contentType, func(a *app, call *call) (string, error) {
+		call.args = []string{"xlsx"}
+		return "observer-" + a.localNow().Format(time.DateOnly) + ".xlsx", call.cmd.Flags().Set("out", "-")
+	})
+}
+
+func (s *service) serveSessionPage(w http.ResponseWriter, r *http.Request) error {
+	return s.serveDownload(w, r, route{command: newSessionCommand, argument: "id"}, "text/html; charset=utf-8", func(_ *app, call *call) (string, error) {
+		return "session-" + r.URL.Query().Get("id") + ".html", call.cmd.Flags().Set("format", "html")
+	})
+}
+
+// serveDownload sends a command's output as a file. Prepare completes the call, and names the file.
+func (s *service) serveDownload(w http.ResponseWriter, r *http.Request, route route, contentType string, prepare func(*app, *call) (name string, err error)) error {
 	a := s.app()
-	call, err := newCall(a, route{command: newExportCommand}, r.URL.RawQuery)
+	call, err := newCall(a, route, r.URL.RawQuery)
 	if err != nil {
 		return err
 	}
-	call.args = []string{"xlsx"}
-	if err := call.cmd.Flags().Set("out", "-"); err != nil {
+	name, err := prepare(a, call)
+	if err != nil {
 		return err
 	}
-	return s.respond(w, r, a, call, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", func() ([]byte, error) {
-		book, err := call.run(r.Context())
+	return s.respond(w, r, a, call, contentType, func() ([]byte, error) {
+		file, err := call.run(r.Context())
 		if err == nil {
-			w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="observer-%s.xlsx"`, a.localNow().Format(time.DateOnly)))
+			w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 		}
-		return book, err
+		return file, err
 	})
 }
 

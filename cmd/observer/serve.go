@@ -38,7 +38,7 @@ func runServe(ctx context.Context, a *app) error {
 		return err
 	}
 	server := &mcp.Server{
-		Version: buildVersion(), Folder: folder, Home: a.env.Home, Zone: zone, Now: a.now,
+		Version: buildVersion(), Folder: folder, Home: a.env.Home, Zone: zone, Now: a.now, Logs: a.scanner(),
 		CatchUp: func(ctx context.Context) (reports.Source, error) { return a.source(ctx, false) },
 	}
 	return server.Serve(ctx, a.stdin, a.stdout)

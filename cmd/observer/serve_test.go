@@ -223,7 +223,8 @@ func TestServeCommandsAndSessions(t *testing.T) {
 	if out, err := w.command("observer", "scan", "--force").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
-	c.expect("get_action_details", object{"action_ids": []any{7, id}}, "actions.0.name=Bash", "actions.0.output_excerpt~glaze cracked", "not_found=[7]")
+	c.expect("get_action_details", object{"action_ids": []any{7, id}}, "actions.0.name=Bash", "actions.0.output_excerpt~glaze cracked", "not_found=[7]",
+		"actions.0.output_excerpt~"+strings.Repeat(".", 5000)) // from the log
 	w.use("bob", "mcp__observer__get_failure_context", nil, "cracked")
 	c.expect("search_past_outputs", object{"query": "cracked"}, fmt.Sprint("matches.0.action_id=", id), "matches.1=<nil>")
 

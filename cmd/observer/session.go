@@ -70,15 +70,12 @@ func runSession(ctx context.Context, a *app, opts *sessionOptions, prefix string
 	if opts.format.name == "html" {
 		return a.showSessionPage(ctx, source, selection.Zone, id)
 	}
-	session, err := source.Session(ctx, selection.Zone, id)
+	session, err := source.Session(ctx, selection.Zone, id, a.now())
 	if err != nil {
 		return err
 	}
 	if opts.tree {
 		session.Rows = nil
-		if err := source.SetAgentStates(ctx, session, a.now()); err != nil {
-			return err
-		}
 	} else if opts.steps != (reports.StepOptions{}) {
 		session.Narrow(opts.steps)
 	}

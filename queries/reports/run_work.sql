@@ -1,5 +1,6 @@
 -- One row per run, latest first, with what it had done before $to. Its duration leaves out each pause that
 -- the model did not end, or that is over $max_pause_ms. $waiting are the tools that do no work.
+-- Costs are for baselines, and so only with $per_type.
 with members as materialized (select * from runs),
 
 events as (
@@ -38,15 +39,15 @@ work as (
         list(took_ms) filter (took_ms is not null and not is_spawn) as call_durations
     from paused
     group by run
-),
+)
 
-costs as (
+{{if .per_type}}, costs as (
     select run, if(count(cost_usd) = count(*), sum(cost_usd)::double, null) as cost_usd
     from priced_turns join members using (scope_id)
     where purpose <> 'side' and occurred_at < $to
     group by run
-)
+){{end}}
 
 select * exclude (run)
-from (select distinct * exclude (scope_id) from members) join work using (run) left join costs using (run)
+from (select distinct * exclude (scope_id) from members) join work using (run) {{if .per_type}}left join costs using (run){{end}}
 order by last_ms desc, tool, session_id, agent_id

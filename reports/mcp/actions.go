@@ -91,7 +91,7 @@ func (r *request) failureContext(ctx context.Context, in struct {
 func (r *request) actionDetails(ctx context.Context, in struct {
 	IDs []int64 `json:"action_ids"`
 }) (*reports.CallDetails, error) {
-	return r.source.CallDetails(ctx, r.everything(), in.IDs)
+	return r.source.CallDetails(ctx, r.everything(), r.Logs, in.IDs)
 }
 
 type searchResults struct {

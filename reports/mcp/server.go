@@ -12,6 +12,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"observer/internal/reread"
 	"observer/reports"
 )
 
@@ -21,6 +22,7 @@ type Server struct {
 	Folder, Home string
 	Zone         *time.Location
 	Now          func() time.Time
+	Logs         reread.Logs
 
 	// CatchUp reads what is new in the logs, and returns the source to answer
 	// from. It is called for each tool call, one at a time.

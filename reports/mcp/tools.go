@@ -21,7 +21,7 @@ func tools() []tool {
 			"Find an error or other text in past commands and tool outputs.",
 			(*request).searchOutputs, count("limit", 10, 50)),
 		newTool("get_action_details",
-			"Stored arguments and output excerpts for action ids from the other tools.",
+			"Arguments and outputs for action ids from the other tools. Fewer ids give longer outputs.",
 			(*request).actionDetails, listOf("action_ids", 25)),
 		newTool("get_session_summary",
 			"What a session did. Without session_id: the project's latest sessions.",

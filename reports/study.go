@@ -1,0 +1,87 @@
+package reports
+
+import (
+	"cmp"
+	"context"
+
+	"observer/queries"
+	"observer/reports/insight"
+)
+
+// A study is a session's work, with the runs that it is measured by.
+type study struct {
+	work
+	runs  []runRow
+	words map[int]insight.Words
+}
+
+// study reads some sessions, and so many of the latest runs of each of their types of agent.
+func (s Source) study(ctx context.Context, m Moment, perType int, ids ...string) ([]study, error) {
+	var (
+		heads  []SessionRow
+		graphs map[string][]GraphAgent
+		runs   []runRow
+	)
+	studies := make([]study, len(ids))
+	readSessions := func(snapshot *queries.Snapshot) (err error) {
+		if heads, err = namedHeads(ctx, snapshot, ids...); err == nil {
+			graphs, err = agentGraphs(ctx, snapshot, ids, m)
+		}
+		for i := 0; i < len(ids) && err == nil; i++ {
+			studies[i].steps, err = readSteps(ctx, snapshot, ids[i], m, nil)
+		}
+		return err
+	}
+	readMeasures := func(snapshot *queries.Snapshot) (err error) {
+		runs, err = readRuns(ctx, snapshot, m.args(queries.Args{"ids": ids, "per_type": perType}))
+		for i := 0; i < len(ids) && err == nil; i++ {
+			studies[i].parts, err = readAgentUsage(ctx, snapshot, ids[i], m)
+		}
+		return err
+	}
+	return studies, s.db.Read(ctx, queries.Selection{Zone: m.Zone}, func(snapshot *queries.Snapshot) error {
+		err := snapshot.Together(ctx, readSessions, readMeasures)
+		for i := 0; i < len(ids) && err == nil; i++ {
+			st := &studies[i]
+			st.assemble(m, heads[i], graphs[ids[i]])
+			st.runs = runs
+			st.words, err = st.readWords(ctx, snapshot)
+		}
+		return err
+	})
+}
+
+// ownRuns returns the run of each agent. That of one with no log is empty.
+func (st *study) ownRuns() []runRow {
+	byAgent := make(map[string]runRow)
+	for _, r := range st.runs {
+		if r.SessionID == st.session.ID {
+			byAgent[r.AgentID] = r
+		}
+	}
+	runs := make([]runRow, len(st.agents))
+	for i, agent := range st.agents {
+		runs[i] = byAgent[agent.AgentID]
+		runs[i].run = cmp.Or(runs[i].run, &insight.Run{})
+	}
+	return runs
+}
+
+// readWords returns the task and the last reply of each subagent. One that has no description gets the start of its task.
+func (w *work) readWords(ctx context.Context, snapshot *queries.Snapshot) (map[int]insight.Words, error) {
+	const maxLength = 8000
+	var hashes []uint64
+	for _, agent := range w.tree[1:] {
+		hashes = append(hashes, agent.Task().TextHash, agent.LastReply().TextHash)
+	}
+	texts, err := storedTexts(ctx, snapshot, hashes, maxLength)
+	words := make(map[int]insight.Words)
+	for i := 1; i < len(w.tree); i++ {
+		words[i] = insight.Words{Task: texts[hashes[2*i-2]], Result: texts[hashes[2*i-1]]}
+		if w.agents[i].Description == "" {
+			w.agents[i].Description = oneLine(words[i].Task, 100)
+			w.tree[i].Description = w.agents[i].Description
+		}
+	}
+	return words, err
+}
