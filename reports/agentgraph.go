@@ -116,7 +116,7 @@ func agentGraph(rows []graphRow, now time.Time) []GraphAgent {
 	var agents []GraphAgent
 	for _, row := range append([]graphRow{main}, subagents...) {
 		row.State, row.Description = row.stateAt(now), oneLine(row.Description, 100)
-		row.IsTeam = strings.HasPrefix(row.Type, "team-") || strings.HasPrefix(row.Type, "worker-")
+		row.IsTeam = strings.HasPrefix(row.Type, "team-") || strings.HasPrefix(row.Type, "worker-") || row.Type == "teammate"
 		agents = append(agents, row.GraphAgent)
 	}
 	agents = nest(agents)

@@ -1,7 +1,7 @@
 -- One row per run, latest first, with what it had done before $to. Its duration leaves out each pause that
 -- the model did not end, or that is over $max_pause_ms. $waiting are the tools that do no work.
 -- Costs are for baselines, and so only with $per_type.
-with members as materialized (select * from runs),
+with members as materialized (select * from agent_runs),
 
 events as (
     select scope_id, occurred_at, role::varchar as event from message_rows where counts

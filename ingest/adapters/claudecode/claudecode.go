@@ -5,6 +5,7 @@
 package claudecode
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -45,12 +46,16 @@ func decodeAgentMeta(path string, meta *fastjson.Value, out *ingest.Recorder) er
 	if !ok {
 		return nil
 	}
+	agentType := ingest.String(meta, "agentType")
+	if ingest.String(meta, "taskKind") == "in_process_teammate" {
+		agentType = "team-" + strings.TrimPrefix(cmp.Or(agentType, "member"), "team-")
+	}
 	out.Agent(event.Agent{
 		Origin:      out.Origin(event.Scope{}, out.Time(nil)),
 		AgentID:     agent,
 		ParentID:    ingest.String(meta, "parentAgentId"),
 		CallID:      ingest.String(meta, "toolUseId"),
-		Type:        ingest.String(meta, "agentType"),
+		Type:        agentType,
 		Description: ingest.String(meta, "description"),
 	})
 	return nil

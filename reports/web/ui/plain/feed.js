@@ -17,8 +17,9 @@ applyTheme();
 
 let lastId;
 let lastAgent;
-/** How many events are on the page, or counted in a gap. */
-let accounted = 0;
+/** The ids of the events that the page has been given, and how many others it has said that it missed. */
+const given = new Set();
+let missed = 0;
 
 const part = (id) => document.getElementById(id);
 const events = part("events");
@@ -99,19 +100,23 @@ function draw(event) {
 const atEnd = () => root.scrollHeight - root.scrollTop - root.clientHeight < 80;
 const scrollToEnd = () => scrollTo(0, root.scrollHeight);
 
+/** Claude Code also queues input that the model gets at once. */
+const didNotWait = (event, next) => event.kind === "queued" && next?.kind === "prompt" && next.text === event.text;
+
 function append(snapshot) {
   const follow = atEnd();
-  const news = snapshot.events.filter((event) => !part(event.id));
-  const missed = snapshot.omitted - accounted;
-  if (missed > 0) {
-    events.append(element("p", "gap", `${plural(missed, "earlier event")} not shown`));
-    accounted += missed;
+  const news = snapshot.events.filter(({ id }) => !given.has(id));
+  const gap = snapshot.omitted - given.size - missed;
+  if (gap > 0) {
+    events.append(element("p", "gap", `${plural(gap, "earlier event")} not shown`));
+    missed += gap;
   }
-  for (const event of news) {
+  for (const [i, event] of news.entries()) {
+    given.add(event.id);
+    if (didNotWait(event, news[i + 1])) continue;
     events.append(draw(event));
     [lastId, lastAgent] = [event.id, event.agent];
   }
-  accounted += news.length;
   if (follow && news.length) scrollToEnd();
 }
 

@@ -10,6 +10,7 @@ const record = (type: string, block: object) =>
   `${JSON.stringify({ type, sessionId: "feed01", uuid: `u${++serial}`, timestamp: new Date(), message: { content: [block] } })}\n`;
 const call = (id: string, command: string) =>
   record("assistant", { type: "tool_use", id, name: "Bash", input: { command } });
+const queued = (content: string) => `${JSON.stringify({ type: "queue-operation", operation: "enqueue", content })}\n`;
 const result = (id: string, content: string) => record("user", { type: "tool_result", tool_use_id: id, content });
 
 /** Notes every change below the list from now on, and returns a function that lists them. */
@@ -30,7 +31,8 @@ async function watchChanges(page: Page) {
 }
 
 test("the feed only ever appends", async ({ page, scratch }) => {
-  scratch.append(log, record("user", { type: "text", text: "<img src=x> Build both" }));
+  const prompt = "<img src=x> Build both";
+  scratch.append(log, queued(prompt) + record("user", { type: "text", text: prompt }));
   const server = await serve(scratch.env, "feed", join(scratch.home, log), "--label", "Nightly", "--max-events", "3");
   try {
     await page.goto(server.link);
@@ -39,16 +41,13 @@ test("the feed only ever appends", async ({ page, scratch }) => {
     await expect(page.getByRole("heading", { level: 1 })).toHaveText("Nightly");
     const changes = await watchChanges(page);
 
-    const [slow, queued] = [
-      call("t1", "make slow"),
-      { type: "queue-operation", operation: "enqueue", content: "More" },
-    ];
+    const slow = call("t1", "make slow");
     const pieces = [
       record("assistant", { type: "thinking", thinking: "unsaid" }) + slow.slice(0, 40),
       slow.slice(40),
       call("t2", "make quick"),
       result("t2", "quick is done"),
-      `${JSON.stringify(queued)}\n`,
+      queued("More"),
       result("t1", "slow is done"),
       record("assistant", { type: "text", text: "Both built." }),
     ];

@@ -1,3 +1,4 @@
+import "./all-sessions.css";
 import { Money } from "../../components/Money";
 import { Name } from "../../components/Name";
 import { Empty, Load, NothingSelected } from "../../components/States";

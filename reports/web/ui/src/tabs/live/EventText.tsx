@@ -1,10 +1,6 @@
 import { Load } from "../../components/States";
 import { useApi } from "../../lib/api";
-
-interface FullText {
-  text: string;
-  origin: "store" | "log" | "excerpt";
-}
+import type { FullText } from "./agent/types";
 
 interface Event {
   exit_code?: number;

@@ -1,3 +1,4 @@
+import "./replay.css";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Swatch } from "../../components/Name";
 import { Empty, Failure } from "../../components/States";

@@ -1,3 +1,4 @@
+import "./scrubber.css";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { Icon } from "../../components/Icon";
 import { instant } from "../actions/calls";

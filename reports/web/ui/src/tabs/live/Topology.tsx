@@ -1,3 +1,4 @@
+import "./topology.css";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { hint } from "../../components/Hint";
 import { amountText, qualifications } from "../../components/Money";
@@ -16,19 +17,21 @@ const grids = {
   compact: { width: 150, height: 28, stepX: 172, stepY: 40 },
 };
 
-/** With more agents than this, or fewer pixels across, nodes are compact at first. */
+/** With more agents than this, or too little room for the deepest, nodes are compact at first. */
 const maxDetailed = 24;
-const minRoom = 480;
 const margin = 16;
+
+const columnsIn = (room: number, { width, stepX }: Grid) => Math.floor((room - 2 * margin - width) / stepX) + 1;
 
 export function Topology({ trace, moment }: ViewProps) {
   const frame = useRef<HTMLDivElement>(null);
   const room = useSize(frame).width;
-  const isCrowded = trace.agents.length > (room > minRoom ? maxDetailed : 1);
+  const isCrowded =
+    trace.agents.length > maxDetailed || trace.agents.some(({ depth }) => depth >= columnsIn(room, grids.detailed));
   const sizes = isCrowded ? (["compact", "detailed"] as const) : (["detailed", "compact"] as const);
   const size = useChoice("nodes", sizes);
   const grid = grids[size];
-  const fitting = Math.floor((room - 2 * margin - grid.width) / grid.stepX) + 1;
+  const fitting = columnsIn(room, grid);
 
   // Every agent has its place from the start, so that none moves under the scrubber.
   const { places, rows, columns } = useMemo(() => layOut(trace.agents, fitting), [trace.agents, fitting]);
@@ -144,7 +147,7 @@ const lineage = (parent: Agent) => `Spawned by ${[agentName(parent), parent.desc
 const edgeKinds = {
   root: "Spawned by the main thread.",
   nested: "Spawned by a subagent.",
-  team: "An agent whose type begins with team- or worker-.",
+  team: "A teammate, or an agent whose type begins with team- or worker-.",
 };
 
 const Legend = () =>

@@ -2,6 +2,9 @@
 
 import type { RefObject } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
+import { hint } from "../../components/Hint";
+import { qualifications } from "../../components/Money";
+import type { Amount } from "../../lib/reports";
 import { within } from "../actions/calls";
 import type { State, TraceEvent } from "./trace";
 
@@ -18,6 +21,18 @@ export const StateMark = ({ state }: { state: State }) => (
 );
 
 export const TeamBadge = () => <span class="badge team">team</span>;
+
+/** Says how far a cost can be trusted, if it is known at all. */
+export function CostBasis({ of }: { of: Amount }) {
+  if (of.cost_usd === null) return null;
+  const notes = qualifications(of).join(" ");
+  const isWhole = !of.unrecorded_turns && !of.unpriced_models?.length;
+  return (
+    <span class={notes ? "badge warn" : "badge muted"} {...hint(notes || "Logged tokens at API list prices.")}>
+      {!notes ? "measured" : isWhole ? "estimated" : "incomplete"}
+    </span>
+  );
+}
 
 /** An event's text on one line, with a path relative to the project. */
 export const gist = ({ text = "" }: TraceEvent, project: string) => within(project, text).replace(/\s+/g, " ");

@@ -1,5 +1,4 @@
 import { useState } from "preact/hooks";
-import { hint } from "../../../components/Hint";
 import { Money } from "../../../components/Money";
 import { Load } from "../../../components/States";
 import { Pager } from "../../../components/Table";
@@ -8,6 +7,7 @@ import { type ApiError, request, useApi } from "../../../lib/api";
 import { compact, count } from "../../../lib/format";
 import { refresh } from "../../../lib/live";
 import { linkHere, queryString } from "../../../lib/route";
+import { CostBasis } from "../parts";
 import { Files, Thread, Trace, Whole } from "./lists";
 import { unknown } from "./parts";
 import type { AgentReport, WorkAgent } from "./types";
@@ -68,14 +68,8 @@ function Contents({ sessionId, agentId, at }: Props) {
   );
 }
 
-const bases = {
-  measured: "Logged tokens at API list prices.",
-  estimated: "Some of its tokens or prices are estimates.",
-  incomplete: "Some of its turns have no price, or no recorded tokens.",
-};
-
 function Figures({ agent }: { agent: WorkAgent }) {
-  const { cost_basis, turns, tool_calls, failed_tool_calls } = agent;
+  const { turns, tool_calls, failed_tool_calls } = agent;
   const tokens = {
     Input: agent.input_tokens,
     "Cache read": agent.cache_read_tokens,
@@ -86,11 +80,7 @@ function Figures({ agent }: { agent: WorkAgent }) {
     <section class="agent-figures" aria-label="Usage">
       <p>
         <strong>{turns ? <Money of={agent} /> : "–"}</strong>
-        {cost_basis !== "unknown" && (
-          <span class={cost_basis === "measured" ? "badge muted" : "badge warn"} {...hint(bases[cost_basis])}>
-            {cost_basis}
-          </span>
-        )}
+        {turns > 0 && <CostBasis of={agent} />}
         <span class="muted">{agent.models.join(", ")}</span>
       </p>
       <dl>

@@ -17,7 +17,6 @@ export interface WorkAgent extends Agent, Usage {
   models: string[];
   tool_calls: number;
   failed_tool_calls: number;
-  cost_basis: "measured" | "estimated" | "incomplete" | "unknown";
 }
 
 export interface WorkCall {

@@ -120,12 +120,14 @@ function Path({ report }: { report: Report }) {
         ))}
       </div>
       <p class="legend">
-        {byKind.map((part) => (
-          <span key={part.kind}>
-            <Swatch colour={colourOf(part)} />
-            {part.kind} <span class="muted">{percent(part.share)}</span>
-          </span>
-        ))}
+        {byKind
+          .filter(({ share }) => share >= 0.0005)
+          .map((part) => (
+            <span key={part.kind}>
+              <Swatch colour={colourOf(part)} />
+              {part.kind} <span class="muted">{percent(part.share)}</span>
+            </span>
+          ))}
       </p>
       <h3>Longest waits</h3>
       <ul class="measures" aria-label="Longest waits">

@@ -1,3 +1,4 @@
+import "./timeline.css";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { Card } from "../../../components/Card";
 import { Icon } from "../../../components/Icon";

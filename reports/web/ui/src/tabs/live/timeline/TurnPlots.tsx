@@ -112,7 +112,7 @@ export function TurnPlots({ trace, moment: { at }, axis }: ViewProps & { axis: A
     }
     for (const { at_ms, cost_usd } of inView(rebuilt, sheet)) {
       pen.beginPath();
-      pen.arc(x(at_ms), height - tallness(cost_usd) - 6, 2.5, 0, 2 * Math.PI);
+      pen.arc(x(at_ms), Math.max(height - tallness(cost_usd) - 6, headroom + 3), 2.5, 0, 2 * Math.PI);
       pen.fill();
     }
   };

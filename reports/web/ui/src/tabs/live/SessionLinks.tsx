@@ -1,10 +1,13 @@
-import { queryString } from "../../../lib/route";
+import { queryString, sessionLink } from "../../lib/route";
 
-/** The links beside a session's views: its feed, and a page to share. */
+/** The links beside a session's views: its costs, its feed, and a page to share. */
 export function SessionLinks({ sessionId }: { sessionId: string }) {
   const query = queryString({ id: sessionId });
   return (
-    <>
+    <div class="live-links">
+      <a class="button" href={sessionLink(sessionId)}>
+        Cost by message
+      </a>
       <a
         class="button"
         href={`/feed${query}`}
@@ -17,6 +20,6 @@ export function SessionLinks({ sessionId }: { sessionId: string }) {
       <a class="button" href={`/api/session.html${query}`} download title="One scrubbed page, to share">
         Download page
       </a>
-    </>
+    </div>
   );
 }

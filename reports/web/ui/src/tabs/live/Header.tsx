@@ -1,0 +1,49 @@
+import { Money } from "../../components/Money";
+import { Name } from "../../components/Name";
+import { baseName, count } from "../../lib/format";
+import { link } from "../../lib/route";
+import { CostBasis } from "./parts";
+import type { ViewProps } from "./Session";
+
+export function Header({ trace: { session }, moment: { at, agents, total, isLive } }: ViewProps) {
+  const running = [...agents.values()].filter(({ state }) => state === "running").length;
+  const figures = {
+    Agents: running ? `${count(running)} of ${count(agents.size)} running` : count(agents.size),
+    Turns: count(total.turns),
+    Calls: count(total.calls),
+    Failed: <span class={total.failures ? "bad" : undefined}>{count(total.failures)}</span>,
+    Cost:
+      !total.turns && total.cost_usd === null ? (
+        <span class="muted">–</span>
+      ) : (
+        <>
+          <Money of={total} />
+          <CostBasis of={total} />
+        </>
+      ),
+  };
+  return (
+    <header class="live-header">
+      <div class="live-title">
+        <p class="muted">
+          <a href={link("live")}>All sessions</a> / <span class="mono">{session.short_id}</span>
+          {isLive && at === Infinity && <span class="badge good">live</span>}
+        </p>
+        <h2 title={session.title}>{session.title || "(no prompt)"}</h2>
+        <p class="muted">
+          <Name dimension="tool" value={session.tool} />
+          <span title={session.project}>{baseName(session.project)}</span>
+          {session.branch && <span class="mono">{session.branch}</span>}
+        </p>
+      </div>
+      <dl aria-label="Totals">
+        {Object.entries(figures).map(([label, figure]) => (
+          <div key={label}>
+            <dt>{label}</dt>
+            <dd>{figure}</dd>
+          </div>
+        ))}
+      </dl>
+    </header>
+  );
+}

@@ -1,0 +1,61 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { Icon } from "../../../components/Icon";
+import { Empty } from "../../../components/States";
+import { go } from "../../../lib/route";
+import { agentLink, useChosenAgent } from "../address";
+import { StateMark, TeamBadge } from "../parts";
+import type { ViewProps } from "../Session";
+import { agentName } from "../trace";
+import { AgentPanel } from "./AgentPanel";
+
+/** The panel beside a session's views, while an agent is chosen. */
+export function AgentFrame({ trace, moment, settled }: ViewProps & { settled?: string }) {
+  const chosen = useChosenAgent();
+  const panel = useRef<HTMLElement>(null);
+  const opener = useRef<HTMLElement>(null);
+
+  // Focus goes to the panel, and then back to where it came from.
+  useLayoutEffect(() => {
+    if (chosen !== undefined) opener.current = document.activeElement as HTMLElement | null;
+    (chosen === undefined ? opener : panel).current?.focus({ preventScroll: true });
+  }, [chosen]);
+  if (chosen === undefined) return null;
+
+  // An agent that was chosen before its log began is known by its call.
+  const agent = trace.agents.find(({ agent_id, spawn_call_id }) =>
+    [agent_id, `call:${spawn_call_id}`].includes(chosen),
+  );
+  const now = agent && moment.agents.get(agent.agent_id);
+  return (
+    <aside
+      ref={panel}
+      class="card live-panel"
+      aria-label="Agent"
+      tabIndex={-1}
+      onKeyDown={(event) => event.key === "Escape" && go(agentLink(undefined))}
+    >
+      <header>
+        {now && <StateMark state={now.state} />}
+        <h2>{agent ? agentName(agent) : "Agent"}</h2>
+        {agent?.is_team && <TeamBadge />}
+        <span class="muted" title={agent?.description}>
+          {agent?.description}
+        </span>
+        <a href={agentLink(undefined)} aria-label="Close">
+          <Icon path="M4 4l8 8M12 4l-8 8" />
+        </a>
+      </header>
+      {!agent ? (
+        <Empty title="This session has no such agent" />
+      ) : !now ? (
+        <Empty title="Not yet spawned">This agent began after the scrubber's moment.</Empty>
+      ) : !agent.last_at ? (
+        <Empty title="This agent has no log">
+          {agent.depth ? "Only the call that spawned it is known." : "Only its subagents have."}
+        </Empty>
+      ) : (
+        <AgentPanel sessionId={trace.session.session_id} agentId={agent.agent_id} at={settled} />
+      )}
+    </aside>
+  );
+}
