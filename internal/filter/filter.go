@@ -19,6 +19,10 @@ const (
 	maxLineBytes = 64 << 10 // a longer line is kept
 	maxHeldBytes = 4 << 20  // past this, what waits for a verdict is kept
 
+	// Once this much is written, so is all the rest. No client gives a model nearly as
+	// much, and the rules, at some megabytes a second, would only slow the command.
+	maxFilteredBytes = 1 << 20
+
 	idLength = 12 // of an archive's ids
 )
 
@@ -119,6 +123,7 @@ func (f *Filter) endLine() {
 	f.partial, f.shown = f.partial[:0], 0
 	f.waiting, f.held = append(f.waiting, l), f.held+len(l.text)
 	f.advance()
+	f.isThrough = f.isThrough || f.result.BytesOut+int64(len(f.ready)) >= maxFilteredBytes
 	if f.isThrough || f.isLong || f.held > maxHeldBytes {
 		f.release()
 	}

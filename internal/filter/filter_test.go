@@ -173,6 +173,13 @@ func TestLines(t *testing.T) {
 	}
 }
 
+func TestALongOutputIsLeftAloneAfterItsFirstMegabyte(t *testing.T) {
+	noise, data := strings.Repeat("go: downloading x v1\n", 10), strings.Repeat(strings.Repeat("x", 1023)+"\n", 1024)
+	if out, result := apply(rulesFor("go build"), true, noise, data, noise); result.DroppedLines != 10 || !strings.HasPrefix(out, data+noise) {
+		t.Errorf("got %+v, want only the first 10 lines dropped", result)
+	}
+}
+
 func TestCapturedGit(t *testing.T) {
 	for name, want := range map[string]int{"status": 4, "clone": 5} {
 		if out, result := apply(rulesFor("git "+name), true, captured(t, "git-"+name)); result.DroppedLines != want {
