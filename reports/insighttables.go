@@ -69,7 +69,7 @@ func (in *Insights) header(names map[string]string) table.Table {
 	if path := in.CriticalPath; path != nil {
 		length = fmt.Sprintf("%s working, %s idle", fineTime(path.WorkingMS), fineTime(path.IdleMS))
 		part := path.Bottleneck
-		bottleneck = fmt.Sprintf("%s, waiting for %s: %s (%.0f%%)", names[part.AgentID], part.waitsFor(), fineTime(part.DurationMS), 100*part.Share)
+		bottleneck = fmt.Sprintf("%s, waiting for %s: %s (%.0f%%)", names[part.AgentID], part.waitsFor(path.Parts), fineTime(part.DurationMS), 100*part.Share)
 		if len(path.SlowestCalls) > 0 {
 			slowestCall = fineTime(*path.SlowestCalls[0].DurationMS) + ", " + path.SlowestCalls[0].text(in.Session.Project)
 		}
@@ -89,7 +89,15 @@ func (in *Insights) header(names map[string]string) table.Table {
 	})
 }
 
-func (p PathPart) waitsFor() string { return cmp.Or(p.Tool, "the model") }
+// waitsFor names a part. A shell tool can have several, since some commands are reads or searches.
+func (p PathPart) waitsFor(all []PathPart) string {
+	if slices.ContainsFunc(all, func(other PathPart) bool {
+		return other.AgentID == p.AgentID && other.Tool == p.Tool && other.Kind != p.Kind
+	}) {
+		return p.Tool + " (" + p.Kind + ")"
+	}
+	return cmp.Or(p.Tool, "the model")
+}
 
 func (in *Insights) agentTable() table.Table {
 	agents := slices.SortedStableFunc(slices.Values(in.Agents), func(a, b InsightAgent) int { return cmp.Compare(b.pricedUSD(), a.pricedUSD()) })
@@ -144,7 +152,7 @@ func (in *Insights) pathTable(names map[string]string) table.Table {
 		Name: "critical_path", Title: "Critical path",
 		Columns: []table.Column{{Name: "agent", Title: "Agent"}, {Name: "waits_for", Title: "Waited for"}, {Name: "duration", Title: "Time"}, {Name: "share", Title: "Share", Kind: table.Share}},
 		Rows: table.Rows(firstRows(in.CriticalPath.Parts, in.limit), func(p PathPart) []any {
-			return []any{names[p.AgentID], p.waitsFor(), fineTime(p.DurationMS), p.Share}
+			return []any{names[p.AgentID], p.waitsFor(in.CriticalPath.Parts), fineTime(p.DurationMS), p.Share}
 		}),
 	}
 }

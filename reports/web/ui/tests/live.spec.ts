@@ -87,7 +87,7 @@ test("a session's views follow the scrubber", async ({ page, scratch }) => {
   await expect(page.getByRole("link", { name: /Explore/ })).toBeFocused();
 });
 
-test("replay filters, searches outputs and opens an event in full", async ({ page, scratch }) => {
+test("replay filters, searches and opens events, and the views fit a phone", async ({ page, scratch }) => {
   writeFiring(scratch.home);
   await scratch.open(page, "live?id=firing&view=replay");
   await expect(region(page, "Replay")).toContainText("12 events");
@@ -106,11 +106,15 @@ test("replay filters, searches outputs and opens an event in full", async ({ pag
 
   await page.setViewportSize({ width: 375, height: 700 });
   await expect(page.getByRole("link", { name: "diff" })).toBeInViewport({ ratio: 1 });
-  for (const view of ["topology", "timeline", "replay"]) {
+  for (const view of ["timeline", "replay", "topology"]) {
     await show(page, view);
     await drawn(page);
     expect(await page.evaluate(() => document.documentElement.scrollWidth), view).toBeLessThanOrEqual(375);
   }
+
+  await expect(nodes(page)).toHaveText([/^main/, /^Mix glaze/, /^Weigh ash/, /^Load shelves/]);
+  await show(page, "terminal");
+  await expect(page.getByText("The terminal is off")).toBeVisible();
 
   await scratch.open(page, "live?id=nothing");
   await expect(page.getByRole("alert")).toContainText("no session's id begins with");

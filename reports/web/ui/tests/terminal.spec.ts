@@ -5,12 +5,6 @@ import { expect, region, test } from "./harness";
 
 const view = "live?id=term01&view=terminal";
 
-test("the terminal is off unless asked for", async ({ page, scratch }) => {
-  scratch.log("term01", {});
-  await scratch.open(page, view);
-  await expect(page.getByText("The terminal is off")).toBeVisible();
-});
-
 // The harness also fails this on any breach of the content security policy.
 test("the terminal resumes a session, in colour", async ({ page, scratch }) => {
   scratch.log("term01", { cwd: scratch.home });

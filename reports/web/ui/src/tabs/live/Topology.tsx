@@ -118,7 +118,7 @@ function Node({ place, grid, now, project }: { place: Place; grid: Grid; now: Ag
         >
           <div>
             <StateMark state={state} />
-            <b>{agentName(agent)}</b>
+            <b>{(grid === grids.compact && agent.depth > 0 && task) || agentName(agent)}</b>
             {agent.is_team && <TeamBadge />}
             <span class="node-cost" title={qualifications(now).join(" ")}>
               {turns ? amountText(now) : ""}
