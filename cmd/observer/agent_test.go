@@ -23,11 +23,11 @@ import (
 // onlyCall returns the one tool call in the store, with its texts.
 func (h liveHome) onlyCall(flags ...string) (event reports.Event) {
 	actions, err := h.command(append([]string{"actions", "--since", "2020-01-01", "--json"}, flags...)...).Output()
-	h.must(err)
+	must(h, err)
 	id := regexp.MustCompile(`"action_id": (\d+)`).FindSubmatch(actions)[1]
 	text, err := h.command(append([]string{"event", string(id), "--json"}, flags...)...).Output()
-	h.must(err)
-	h.must(json.Unmarshal(text, &event))
+	must(h, err)
+	must(h, json.Unmarshal(text, &event))
 	return event
 }
 
@@ -54,12 +54,12 @@ func TestFullTextComesFromTheLogWhileItIsUnchanged(t *testing.T) {
 
 		paths, _ := filepath.Glob(filepath.Join(h.dir, ".claude", "projects", "*", "s1.jsonl"))
 		log, err := os.ReadFile(paths[0])
-		h.must(err)
-		h.must(os.WriteFile(paths[0], []byte(strings.Replace(string(log), "the middle", "a forgery!", 1)), 0o600))
+		must(h, err)
+		must(h, os.WriteFile(paths[0], []byte(strings.Replace(string(log), "the middle", "a forgery!", 1)), 0o600))
 		if out := h.onlyCall("--no-scan").Output; out.Origin != reports.FromExcerpt || strings.Contains(out.Text, "forgery") || !strings.HasPrefix(out.Text, "thread\n") {
 			t.Errorf("from a changed log, the output is %+v", out)
 		}
-		h.must(os.Remove(paths[0]))
+		must(h, os.Remove(paths[0]))
 		if in := h.onlyCall().Input; *in != (reports.FullText{Text: "make warp", Origin: reports.FromExcerpt}) {
 			t.Errorf("with no log, the input is %+v", in)
 		}
@@ -67,7 +67,7 @@ func TestFullTextComesFromTheLogWhileItIsUnchanged(t *testing.T) {
 	t.Run("archive", func(t *testing.T) {
 		h := liveHome{t, t.TempDir()}
 		encoder, err := zstd.NewWriter(nil)
-		h.must(err)
+		must(h, err)
 		h.write(".codex/sessions/rollout-s1.jsonl.zst", string(encoder.EncodeAll(fmt.Appendf(nil, `{"type":"session_meta","timestamp":"2026-03-02T10:00:00Z","payload":{"id":"s1"}}
 {"type":"response_item","timestamp":"2026-03-02T10:00:01Z","payload":{"type":"function_call","name":"shell_command","call_id":"t1","arguments":%q}}
 {"type":"response_item","timestamp":"2026-03-02T10:00:02Z","payload":{"type":"function_call_output","call_id":"t1","output":%s}}
@@ -78,7 +78,7 @@ func TestFullTextComesFromTheLogWhileItIsUnchanged(t *testing.T) {
 		h := liveHome{t, t.TempDir()}
 		h.write(".local/share/opencode/opencode.db", "")
 		db, err := sql.Open("sqlite3", filepath.Join(h.dir, ".local", "share", "opencode", "opencode.db"))
-		h.must(err)
+		must(h, err)
 		_, err = db.Exec(`
 			create table session (id, parent_id, directory, title, version, time_created, time_updated);
 			create table message (id, session_id, time_created, time_updated, data);
@@ -87,8 +87,8 @@ func TestFullTextComesFromTheLogWhileItIsUnchanged(t *testing.T) {
 			insert into message values ('m1', 's1', 1772445600000, 1772445600000, '{"role":"assistant","time":{"created":1772445600000}}');
 			insert into part values ('p1', 'm1', 's1', 1772445600000, ?)`,
 			fmt.Sprintf(`{"type":"tool","callID":"t1","tool":"bash","state":{"status":"completed","input":%s,"output":%s}}`, input, quoted))
-		h.must(err)
-		h.must(db.Close())
+		must(h, err)
+		must(h, db.Close())
 		check(t, h.onlyCall())
 	})
 }

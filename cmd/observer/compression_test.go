@@ -19,7 +19,7 @@ func TestMetricsHaveSavings(t *testing.T) {
 		turn := event.Turn{ID: model, Model: model, Tokens: event.Tokens{Input: 10}}
 		turn.Tool, turn.At = event.OtherTool, time.Now()
 		saved := event.Saved{Bytes: 8000, NewBytes: 8000, NewResults: 2, NewOriginalBytes: 9000}
-		e.must(spool.In(e.dir).Append(t.Context(), turn.Tool, spool.Record{Calls: []event.Call{{Turn: turn, Saved: saved}}}))
+		must(e, spool.In(e.dir).Append(t.Context(), turn.Tool, spool.Record{Calls: []event.Call{{Turn: turn, Saved: saved}}}))
 	}
 	const priced, unpriced = `{layer="conversation",model="claude-haiku-4-5"} `, `{layer="conversation",model="homegrown"} `
 	page := e.scrape("compression_saved_usd"+priced+"0.002", "compression_saved_tokens"+priced+"2000", "compression_sent_bytes"+priced+"1000",

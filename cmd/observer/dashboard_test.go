@@ -145,9 +145,9 @@ func (h liveHome) spend(session string) {
 // write makes a file appear whole.
 func (h liveHome) write(name, text string) {
 	path, draft := filepath.Join(h.dir, name), filepath.Join(h.dir, "draft")
-	h.must(os.MkdirAll(filepath.Dir(path), 0o700))
-	h.must(os.WriteFile(draft, []byte(text), 0o700))
-	h.must(os.Rename(draft, path))
+	must(h, os.MkdirAll(filepath.Dir(path), 0o700))
+	must(h, os.WriteFile(draft, []byte(text), 0o700))
+	must(h, os.Rename(draft, path))
 }
 
 // byTheClock matches the fields that differ between two runs of a command.
@@ -230,14 +230,14 @@ func TestOnlyTheTokenAndOwnPagesGetIn(t *testing.T) {
 	h := liveHome{t, t.TempDir()}
 	s := h.serve("dashboard")
 	saved, err := os.ReadFile(tokenPath(h.dir))
-	h.must(err)
+	must(h, err)
 	if info, _ := os.Stat(tokenPath(h.dir)); info.Mode() != 0o600 || string(saved) != s.token+"\n" {
 		t.Errorf("the token's file has mode %v and holds %q", info.Mode(), saved)
 	}
 
 	header, _ := s.expect(http.StatusSeeOther, "GET", "/cost?days=7&token="+s.token)
 	cookie, err := http.ParseSetCookie(header.Get("Set-Cookie"))
-	h.must(err)
+	must(h, err)
 	port := s.origin[strings.LastIndex(s.origin, ":")+1:]
 	if header.Get("Location") != "/cost?days=7" || !cookie.HttpOnly || cookie.SameSite != http.SameSiteStrictMode || !strings.HasSuffix(cookie.Name, port) {
 		t.Errorf("signing in gave %v", header)
@@ -275,7 +275,7 @@ func TestOnlyTheTokenAndOwnPagesGetIn(t *testing.T) {
 	if again := h.serve("start"); again.token != s.token {
 		t.Error("a second dashboard has another token")
 	}
-	h.must(h.command("uninstall", "--purge", "--force").Run())
+	must(h, h.command("uninstall", "--purge", "--force").Run())
 	if _, err := os.Stat(tokenPath(h.dir)); err == nil {
 		t.Error("the token outlives a purge")
 	}
@@ -285,7 +285,7 @@ func TestTheBrowserGetsALinkThatWorksOnce(t *testing.T) {
 	t.Parallel()
 	h := liveHome{t, t.TempDir()}
 	opened := filepath.Join(h.dir, "opened")
-	h.must(syscall.Mkfifo(opened, 0o600))
+	must(h, syscall.Mkfifo(opened, 0o600))
 	for _, opener := range []string{"xdg-open", "open"} {
 		h.write("bin/"+opener, "#!/bin/sh\nprintf %s \"$*\" > \"$HOME/opened\"\n")
 	}
@@ -293,7 +293,7 @@ func TestTheBrowserGetsALinkThatWorksOnce(t *testing.T) {
 	cmd.Env = append(cmd.Env, "PATH="+filepath.Join(h.dir, "bin"))
 	s := serve(t, cmd)
 	link, err := os.ReadFile(opened)
-	h.must(err)
+	must(h, err)
 	path := strings.TrimPrefix(string(link), s.origin)
 	first, _ := s.expect(http.StatusSeeOther, "GET", path)
 	second, _ := s.expect(http.StatusSeeOther, "GET", path)
@@ -324,12 +324,12 @@ func TestDashboardCatchesUpAndTellsOfChangesAndLag(t *testing.T) {
 	await("event: changed")
 
 	otherScan := flock.New(filepath.Join(h.dir, ".observer", "observer.duckdb.scan"))
-	h.must(otherScan.Lock())
+	must(h, otherScan.Lock())
 	h.write(".claude/projects/-work-shop/small.jsonl", strings.Repeat("\n", 10240))
 	h.write(".claude/projects/-work-shop/large.jsonl", strings.Repeat("\n", 10241))
 	await(`data: {"files":1,"bytes":10241}`)
 	awaitToo := s.listen()
-	h.must(otherScan.Close())
+	must(h, otherScan.Close())
 	await("event: changed")
 	awaitToo(`data: {"files":0,"bytes":0}`)
 }

@@ -29,9 +29,9 @@ func TestFeedServes(t *testing.T) {
 	}
 
 	var first, next feed.Snapshot
-	h.must(json.Unmarshal([]byte(s.get("feed")), &first))
+	must(h, json.Unmarshal([]byte(s.get("feed")), &first))
 	h.call("one", "09:00:01", "t1", "make")
-	h.must(json.Unmarshal([]byte(s.get("feed?after="+first.Events[0].ID)), &next))
+	must(h, json.Unmarshal([]byte(s.get("feed?after="+first.Events[0].ID)), &next))
 	if len(next.Events) != 1 || next.Events[0].Target != "make" {
 		t.Errorf("got %+v, want the call alone", next)
 	}
@@ -46,13 +46,13 @@ func TestFeedWatches(t *testing.T) {
 	h.log("one", "09:00:00", "user", `{"content":"Build it"}`)
 	out := filepath.Join(h.dir, "public", "feed.json")
 	cmd := h.command("feed", "--watch", "one", "--out", out, "--every", "0.01")
-	h.must(cmd.Start())
+	must(h, cmd.Start())
 	await := func(events int, problem bool) {
 		t.Helper()
 		for hung := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
 			var snapshot feed.Snapshot
 			if data, err := os.ReadFile(out); err == nil {
-				h.must(json.Unmarshal(data, &snapshot)) // never half written
+				must(h, json.Unmarshal(data, &snapshot)) // never half written
 			}
 			if len(snapshot.Events) == events && (snapshot.Problem != "") == problem {
 				return
@@ -65,10 +65,10 @@ func TestFeedWatches(t *testing.T) {
 	await(1, false)
 	h.ran("one", "09:00:01", "t1", "make", 0)
 	await(3, false)
-	h.must(os.RemoveAll(filepath.Join(h.dir, ".claude")))
+	must(h, os.RemoveAll(filepath.Join(h.dir, ".claude")))
 	await(3, true)
 	h.log("one", "09:00:02", "user", `{"content":"Anew"}`)
 	await(4, false)
-	h.must(cmd.Process.Signal(syscall.SIGTERM))
-	h.must(cmd.Wait())
+	must(h, cmd.Process.Signal(syscall.SIGTERM))
+	must(h, cmd.Wait())
 }

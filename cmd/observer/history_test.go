@@ -38,6 +38,11 @@ func (h history) command(program string, args ...string) *exec.Cmd {
 	return cmd
 }
 
+func (h history) configure(t testing.TB, config string) {
+	must(t, os.MkdirAll(filepath.Join(h.home, ".observer"), 0o700))
+	must(t, os.WriteFile(filepath.Join(h.home, ".observer", "config.toml"), []byte(config), 0o600))
+}
+
 func (h history) store() string { return filepath.Join(h.home, ".observer", "observer.duckdb") }
 
 // remove removes folders of the home, such as all logs, which leaves the store as the only copy.
@@ -106,13 +111,7 @@ func (h history) mustRun(t testing.TB, args ...string) []byte {
 }
 
 func (h history) report(t *testing.T, report any, args ...string) {
-	cmd := h.command("observer", append(args, "--since", "2000-01-01", "--json")...)
-	cmd.Stderr = t.Output()
-	out, err := cmd.Output()
-	if err == nil {
-		err = json.Unmarshal(out, report)
-	}
-	if err != nil {
+	if err := json.Unmarshal(h.mustRun(t, append(args, "--since", "2000-01-01", "--json")...), report); err != nil {
 		t.Errorf("%v: %v", args, err)
 	}
 }

@@ -25,12 +25,6 @@ type liveHome struct {
 	dir string
 }
 
-func (h liveHome) must(err error) {
-	if h.Helper(); err != nil {
-		h.Fatal(err)
-	}
-}
-
 func (h liveHome) command(args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(h.Context(), "observer", args...)
 	cmd.Env = []string{"HOME=" + h.dir, "TZ=UTC"}
@@ -40,12 +34,12 @@ func (h liveHome) command(args ...string) *exec.Cmd {
 // log appends a record to a session, at a time on 14 September 2026.
 func (h liveHome) log(session, clock, kind, message string) {
 	dir := filepath.Join(h.dir, ".claude", "projects", "-work-shop")
-	h.must(os.MkdirAll(dir, 0o700))
+	must(h, os.MkdirAll(dir, 0o700))
 	file, err := os.OpenFile(filepath.Join(dir, session+".jsonl"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
-	h.must(err)
+	must(h, err)
 	defer file.Close()
 	_, err = fmt.Fprintf(file, `{"type":%q,"sessionId":%q,"cwd":"/work/shop","timestamp":"2026-09-14T%sZ","message":%s}`+"\n", kind, session, clock, message)
-	h.must(err)
+	must(h, err)
 }
 
 func (h liveHome) call(session, clock, id, command string) {
@@ -75,10 +69,10 @@ type liveCommand struct {
 func (h liveHome) start(args ...string) *liveCommand {
 	cmd := h.command(args...)
 	stdout, err := cmd.StdoutPipe()
-	h.must(err)
+	must(h, err)
 	stderr, err := cmd.StderrPipe()
-	h.must(err)
-	h.must(cmd.Start())
+	must(h, err)
+	must(h, cmd.Start())
 	hung := time.AfterFunc(2*time.Minute, func() { _ = cmd.Process.Kill() })
 	h.Cleanup(func() { hung.Stop() })
 	if note, _ := bufio.NewReader(stderr).ReadString('\n'); !strings.Contains(note, "Ctrl-C") {
@@ -97,11 +91,11 @@ func (c *liveCommand) expect(want string) {
 // stop requires that nothing more was printed, and exit code 0.
 func (c *liveCommand) stop(signal os.Signal) {
 	c.Helper()
-	c.must(c.cmd.Process.Signal(signal))
+	must(c, c.cmd.Process.Signal(signal))
 	if c.lines.Scan() {
 		c.Errorf("also got %q", c.lines.Text())
 	}
-	c.must(c.cmd.Wait())
+	must(c, c.cmd.Wait())
 }
 
 func TestTailShowsEachCallOnceWithItsResult(t *testing.T) {
@@ -117,7 +111,7 @@ func TestTailShowsEachCallOnceWithItsResult(t *testing.T) {
 	tail.expect("Sep 14 09:00:04  claude-code  shop          command  exit 2      2.5s  make ␛[2J three")
 
 	// Neither a rescan, nor a fork's copies, nor an old session is news.
-	h.must(h.command("scan", "--force").Run())
+	must(h, h.command("scan", "--force").Run())
 	h.ran("old", "01:00:00", "t0", "make old", 0)
 	h.ran("fork", "09:00:00", "t1", "make one", 0)
 	h.ran("fork", "09:01:00", "t4", "make four", 0)
@@ -157,9 +151,9 @@ func TestTailEndsQuietlyOnAClosedPipe(t *testing.T) {
 	h := liveHome{t, t.TempDir()}
 	h.ran("s1", "09:00:00", "t1", "make one", 0)
 	tail := h.start("tail")
-	h.must(tail.stdout.Close())
+	must(h, tail.stdout.Close())
 	h.ran("s1", "09:00:01", "t2", "make two", 0)
-	h.must(tail.cmd.Wait())
+	must(h, tail.cmd.Wait())
 }
 
 func TestWatchTrimsTheSpool(t *testing.T) {
@@ -167,7 +161,7 @@ func TestWatchTrimsTheSpool(t *testing.T) {
 	h := liveHome{t, t.TempDir()}
 	captured := spool.In(h.dir)
 	turn := event.Turn{Origin: event.Origin{At: time.Now()}, ID: "t", Tokens: event.Tokens{Output: 7}}
-	h.must(captured.Append(t.Context(), "cursor", spool.Record{Turn: &turn}))
+	must(h, captured.Append(t.Context(), "cursor", spool.Record{Turn: &turn}))
 	watch := h.start("watch")
 	for began := time.Now(); captured.Size("cursor") > 0; time.Sleep(10 * time.Millisecond) {
 		if time.Since(began) > time.Minute {

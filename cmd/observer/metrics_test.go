@@ -28,7 +28,7 @@ func startExporter(t *testing.T) exporter {
 	c := liveHome{t, t.TempDir()}.start("metrics", "--port", "0")
 	c.lines.Scan()
 	address, err := url.Parse(c.lines.Text())
-	c.must(err)
+	must(c, err)
 	return exporter{c, address}
 }
 
@@ -61,8 +61,8 @@ func (e exporter) scrape(wanted ...string) string {
 // turn logs a session with one turn, of some age.
 func (e exporter) turn(id, model string, inputTokens int, age time.Duration) {
 	dir := filepath.Join(e.dir, ".claude", "projects", "-work-shop")
-	e.must(os.MkdirAll(dir, 0o700))
-	e.must(os.WriteFile(filepath.Join(dir, id+".jsonl"), fmt.Appendf(nil,
+	must(e, os.MkdirAll(dir, 0o700))
+	must(e, os.WriteFile(filepath.Join(dir, id+".jsonl"), fmt.Appendf(nil,
 		`{"type":"assistant","sessionId":%q,"cwd":"/work/shop","timestamp":%q,"message":{"id":%[1]q,"model":%[3]q,"usage":{"input_tokens":%d}}}`+"\n",
 		id, time.Now().Add(-age).Format(time.RFC3339), model, inputTokens), 0o600))
 }
@@ -93,7 +93,7 @@ func TestMetricsFollowTheLogs(t *testing.T) {
 	scrapes.Wait()
 
 	manual, err := os.ReadFile("../../docs/metrics.md")
-	e.must(err)
+	must(e, err)
 	for _, family := range regexp.MustCompile(`# TYPE observer_(\w+)`).FindAllStringSubmatch(e.scrape(), -1) {
 		if !strings.Contains(string(manual), "`"+family[1]+"`") {
 			t.Errorf("docs/metrics.md lacks %s", family[1])
@@ -128,13 +128,13 @@ func TestMetricsSurviveTrouble(t *testing.T) {
 	}
 
 	store := filepath.Join(e.dir, ".observer", "observer.duckdb")
-	e.must(e.command("scan", "--force").Run())
-	e.must(os.Rename(store, store+".aside"))
-	e.must(os.WriteFile(store, []byte("not a database"), 0o600))
+	must(e, e.command("scan", "--force").Run())
+	must(e, os.Rename(store, store+".aside"))
+	must(e, os.WriteFile(store, []byte("not a database"), 0o600))
 	if page := e.scrape(`scrape_success{stage="query"} 0`); strings.Contains(page, "observer_projects") {
 		t.Errorf("a failed scrape has figures:\n%s", page)
 	}
-	e.must(os.Rename(store+".aside", store))
+	must(e, os.Rename(store+".aside", store))
 	e.scrape(`scrape_success{stage="scan"} 1`, `scrape_success{stage="query"} 1`)
 	e.stop(os.Interrupt)
 }

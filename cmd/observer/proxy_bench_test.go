@@ -35,7 +35,7 @@ func BenchmarkProxyFirstByte(b *testing.B) {
 			response := to.open("POST", "/v1/messages", strings.NewReader(request))
 			_, err := response.Body.Read(make([]byte, 1))
 			times[i] = append(times[i], time.Since(began))
-			p.must(err)
+			must(p, err)
 			_, _ = io.Copy(io.Discard, response.Body) // so that the connection is used again
 			response.Body.Close()
 		}

@@ -25,7 +25,7 @@ func TestProxyCompressesAndKeepsThePrefix(t *testing.T) {
 		_, _ = io.WriteString(w, sse(responseEvent(fmt.Sprint("resp_", len(body)), 1100)))
 	})
 	config, err := os.ReadFile(filepath.Join(p.home, ".observer", "config.toml"))
-	p.must(err)
+	must(p, err)
 	turn := func(on bool) {
 		p.put(".observer/config.toml", fmt.Sprintf("%s[compression.conversation]\nenabled = %v\nmode = 'cache'\npreserve_last_n = 5\n", config, on))
 	}
@@ -69,7 +69,7 @@ func TestProxyCompressesAndKeepsThePrefix(t *testing.T) {
 	// and $0.125 from the cache.
 	p.stop()
 	var report struct{ Total map[string]float64 }
-	p.must(json.Unmarshal([]byte(p.run("compression", "--json")), &report))
+	must(p, json.Unmarshal([]byte(p.run("compression", "--json")), &report))
 	total := report.Total
 	if want := total["saved_bytes"] / 4 * (1.25 + 0.125) / 1e6; total["original_bytes"] != 7499 || total["saved_bytes"] < 6500 || math.Abs(total["saved_usd"]-want) > 1e-9 {
 		t.Errorf("got %v, want $%v", total, want)

@@ -74,16 +74,10 @@ type proxied struct {
 	stop         func()    // returns when all calls are spooled
 }
 
-func (p *proxied) must(err error) {
-	if p.Helper(); err != nil {
-		p.Fatal(err)
-	}
-}
-
 func newProxied(t testing.TB) *proxied {
 	p := &proxied{TB: t, home: t.TempDir()}
 	p.stderr = &p.notes
-	p.must(os.Mkdir(filepath.Join(p.home, ".observer"), 0o700))
+	must(p, os.Mkdir(filepath.Join(p.home, ".observer"), 0o700))
 	return p
 }
 
@@ -94,9 +88,9 @@ func (p *proxied) configure(upstream, more string) {
 
 func (p *proxied) put(name, text string) {
 	path := filepath.Join(p.home, name)
-	p.must(os.MkdirAll(filepath.Dir(path), 0o700))
-	p.must(os.WriteFile(path+".new", []byte(text), 0o600))
-	p.must(os.Rename(path+".new", path))
+	must(p, os.MkdirAll(filepath.Dir(path), 0o700))
+	must(p, os.WriteFile(path+".new", []byte(text), 0o600))
+	must(p, os.Rename(path+".new", path))
 }
 
 func (p *proxied) command(args ...string) *exec.Cmd {
@@ -135,8 +129,8 @@ func (p *proxied) start(upstream string, env ...string) *proxied {
 	p.cmd = p.command("proxy", "start", "--port", "0")
 	p.cmd.Env, p.cmd.Stderr = append(p.cmd.Env, env...), p.stderr
 	stdout, err := p.cmd.StdoutPipe()
-	p.must(err)
-	p.must(p.cmd.Start())
+	must(p, err)
+	must(p, p.cmd.Start())
 	p.stop = sync.OnceFunc(func() {
 		_ = p.cmd.Process.Signal(syscall.SIGTERM) // Wait tells if it has ended already
 		if err := p.cmd.Wait(); err != nil {
@@ -145,7 +139,7 @@ func (p *proxied) start(upstream string, env ...string) *proxied {
 	})
 	p.Cleanup(p.stop)
 	first, err := bufio.NewReader(stdout).ReadString('\n')
-	p.must(err)
+	must(p, err)
 	_, address, _ := strings.Cut(strings.TrimSpace(first), "http://")
 	p.origin = "http://" + address
 	return p
@@ -156,7 +150,7 @@ var rawClient = &http.Transport{DisableCompression: true, MaxIdleConnsPerHost: 2
 
 func (p *proxied) open(method, path string, body io.Reader, headers ...string) *http.Response {
 	request, err := http.NewRequest(method, p.origin+path, body)
-	p.must(err)
+	must(p, err)
 	request.Header.Set("Authorization", "Bearer "+apiKey)
 	for _, header := range headers {
 		name, value, _ := strings.Cut(header, ": ")
@@ -164,7 +158,7 @@ func (p *proxied) open(method, path string, body io.Reader, headers ...string) *
 	}
 	request.Host = request.Header.Get("Host")
 	response, err := rawClient.RoundTrip(request)
-	p.must(err)
+	must(p, err)
 	return response
 }
 
@@ -173,7 +167,7 @@ func (p *proxied) post(path, body string, headers ...string) (*http.Response, st
 	response := p.open("POST", path, strings.NewReader(body), headers...)
 	defer response.Body.Close()
 	answer, err := io.ReadAll(response.Body)
-	p.must(err)
+	must(p, err)
 	return response, string(answer)
 }
 
@@ -182,7 +176,7 @@ func (p *proxied) run(args ...string) string {
 	cmd := p.command(args...)
 	cmd.Stderr = p.Output()
 	out, err := cmd.Output()
-	p.must(err)
+	must(p, err)
 	return string(out)
 }
 
@@ -199,7 +193,7 @@ func (p *proxied) expect(query string, want ...string) {
 // expectNothingPrivate looks through every file in the home folder, and the proxy's log.
 func (p *proxied) expectNothingPrivate() {
 	stored := p.notes.Bytes()
-	p.must(filepath.WalkDir(p.home, func(path string, _ fs.DirEntry, err error) error {
+	must(p, filepath.WalkDir(p.home, func(path string, _ fs.DirEntry, err error) error {
 		data, _ := os.ReadFile(path) // a folder has none
 		stored = append(stored, data...)
 		return err
@@ -389,7 +383,7 @@ func TestProxyFollowsAWebSocket(t *testing.T) {
 	conn, _, err := websocket.Dial(t.Context(), p.origin+"/v1/responses", &websocket.DialOptions{
 		CompressionMode: websocket.CompressionContextTakeover, HTTPHeader: http.Header{"Authorization": {apiKey}},
 	})
-	p.must(err)
+	must(p, err)
 	defer conn.CloseNow() //nolint:errcheck // it may be closed already
 	for _, step := range script {
 		say(conn, step[0])
@@ -482,7 +476,7 @@ func TestProxyForwardsWhenItCannotRecord(t *testing.T) {
 	} {
 		p := startProxy(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, wholeMessage()) })
 		p.put(".observer/spool/other/other", "")
-		p.must(spoil(filepath.Join(p.home, ".observer/spool/other/records.spool")))
+		must(p, spoil(filepath.Join(p.home, ".observer/spool/other/records.spool")))
 		for range 2 {
 			if _, got := p.post("/v1/messages", asking); got != wholeMessage() {
 				t.Errorf("%s: got %q", name, got)
@@ -498,9 +492,9 @@ func TestProxyOutlivesTheReaderOfItsLog(t *testing.T) {
 	t.Parallel()
 	p := newProxied(t)
 	reader, log, err := os.Pipe()
-	p.must(err)
+	must(p, err)
 	defer log.Close()
-	p.must(reader.Close())
+	must(p, reader.Close())
 	p.stderr = log
 	p.start(mockAPI(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, wholeMessage()) }))
 	p.post("/v1/messages", asking)
@@ -515,7 +509,7 @@ func (p *proxied) peakMB() float64 {
 	}
 	var kilobytes float64
 	_, err = fmt.Sscan(string(status[bytes.Index(status, []byte("VmHWM:"))+len("VmHWM:"):]), &kilobytes)
-	p.must(err)
+	must(p, err)
 	return kilobytes / 1024
 }
 
@@ -548,7 +542,7 @@ func TestStartRunsTheProxyAsConfigured(t *testing.T) {
 	t.Parallel()
 	p := newProxied(t)
 	taken, err := net.Listen("tcp", "127.0.0.1:0")
-	p.must(err)
+	must(p, err)
 	defer taken.Close()
 	p.origin = "http://" + taken.Addr().String()
 	port := fmt.Sprint("port = ", taken.Addr().(*net.TCPAddr).Port, "\n")
@@ -578,7 +572,7 @@ func TestStartRunsTheProxyAsConfigured(t *testing.T) {
 	s := serve(t, p.command("start", "--port", "0", "--no-browser"))
 	s.get("status") // although the proxy's port is taken
 
-	p.must(taken.Close())
+	must(p, taken.Close())
 	awaitListening(true)
 	doctor("ENABLE_TOOL_SEARCH")
 	for name, url := range map[string]string{"first": first, "second": upstream("second")} {

@@ -43,8 +43,8 @@ func TestSparkAgrees(t *testing.T) {
 		must(t, os.CopyFS(dir, os.DirFS(*sparkDataset)))
 	}
 	lead.configure(t, leadConfig)
-	lead.run(t, "import", dir)
-	lead.run(t, "export", "parquet", "--out", dir) // its price list
+	lead.mustRun(t, "import", dir)
+	lead.mustRun(t, "export", "parquet", "--out", dir) // its price list
 
 	const zone = "America/New_York"
 	scripts, err := filepath.Abs(filepath.Join("..", "..", "queries", "spark"))
@@ -112,17 +112,6 @@ func writeTeamDataset(t *testing.T, dir string) {
 	for _, team := range []string{"web", "data"} {
 		h := newHistory(t, options)
 		h.configure(t, fmt.Sprintf("team.name = %q", team))
-		h.run(t, "export", "parquet", "--out", dir)
-	}
-}
-
-func (h history) configure(t testing.TB, config string) {
-	must(t, os.MkdirAll(filepath.Join(h.home, ".observer"), 0o700))
-	must(t, os.WriteFile(filepath.Join(h.home, ".observer", "config.toml"), []byte(config), 0o600))
-}
-
-func (h history) run(t testing.TB, args ...string) {
-	if out, err := h.command("observer", args...).CombinedOutput(); err != nil {
-		t.Fatalf("%v: %v: %s", args, err, out)
+		h.mustRun(t, "export", "parquet", "--out", dir)
 	}
 }

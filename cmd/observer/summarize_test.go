@@ -37,13 +37,13 @@ func answer(w http.ResponseWriter, stopReason string) {
 }
 
 func (h liveHome) sessionSummary(prefix string) *reports.Summary {
-	h.must(h.command("scan").Run())
+	must(h, h.command("scan").Run())
 	settings, err := config.Load("", h.dir, func(string) string { return "" })
-	h.must(err)
+	must(h, err)
 	store := warehouse.Open(filepath.Join(h.dir, ".observer", "observer.duckdb"), warehouse.Options{})
 	defer store.Close()
 	summary, err := reports.NewSource(store, settings.Prices()).SessionSummary(h.Context(), prefix)
-	h.must(err)
+	must(h, err)
 	return summary
 }
 

@@ -31,9 +31,9 @@ done
 func terminalHome(t *testing.T, sessions ...string) liveHome {
 	h := liveHome{t, t.TempDir()}
 	h.write("bin/claude", fakeClient)
-	h.must(os.Chmod(filepath.Join(h.dir, "bin", "claude"), 0o700))
-	h.must(os.Mkdir(filepath.Join(h.dir, "shop"), 0o700))
-	h.must(syscall.Mkfifo(filepath.Join(h.dir, "shop", "pipe"), 0o600))
+	must(h, os.Chmod(filepath.Join(h.dir, "bin", "claude"), 0o700))
+	must(h, os.Mkdir(filepath.Join(h.dir, "shop"), 0o700))
+	must(h, syscall.Mkfifo(filepath.Join(h.dir, "shop", "pipe"), 0o600))
 	for i, id := range sessions {
 		h.write(fmt.Sprintf(".claude/projects/shop/%d.jsonl", i), fmt.Sprintf(
 			`{"type":"user","sessionId":%q,"cwd":%q,"timestamp":"2026-09-14T09:00:00Z","message":{"content":%[1]q}}`, id, filepath.Join(h.dir, "shop")))
@@ -86,7 +86,7 @@ func (s screen) await(want string) {
 func (s screen) spawn(h liveHome) (awaitEnd func()) {
 	s.send(websocket.MessageBinary, "spawn\r")
 	pipe, err := os.Open(filepath.Join(h.dir, "shop", "pipe"))
-	h.must(err)
+	must(h, err)
 	return func() {
 		defer pipe.Close()
 		_, _ = pipe.Read(make([]byte, 1)) // io.EOF, once nobody has it open
@@ -117,7 +117,7 @@ func TestTerminal(t *testing.T) {
 			last.await("args")
 		}
 		s.openTerminal("id=abc&mode=new").await("8 terminals are open already")
-		h.must(dropped.CloseNow())
+		must(h, dropped.CloseNow())
 		awaitChild()
 		awaitLastChild = last.spawn(h)
 	})
@@ -142,7 +142,7 @@ func TestTerminalRefuses(t *testing.T) {
 			t.Errorf("got %s for %s, want %q", body, id, want)
 		}
 	}
-	h.must(os.RemoveAll(filepath.Join(h.dir, "shop")))
+	must(h, os.RemoveAll(filepath.Join(h.dir, "shop")))
 	if body := s.get("terminal?id=abc"); !strings.Contains(body, "is not on this machine") {
 		t.Errorf("got %s for a folder that is gone", body)
 	}
