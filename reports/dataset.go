@@ -26,7 +26,7 @@ type DatasetOptions struct {
 type Shared struct {
 	Machine            string
 	Written, Unchanged int // files
-	Cost               *Cost
+	Turns              int64
 }
 
 // ErrTwin says that a dataset has calls under this machine's id that its store lacks.
@@ -45,7 +45,7 @@ func (s Source) Share(ctx context.Context, selection queries.Selection, opts Dat
 		return Shared{}, err
 	}
 	w := datasetWriter{dir: opts.Dir, machineID: dataset.MachineID(machine), revision: revision, streams: make(map[string]*queries.Stream)}
-	if err := s.db.ReadOwn(ctx, selection, func(snapshot *queries.Snapshot) error { return w.collect(ctx, snapshot, selection) }); err != nil {
+	if err := s.db.ReadOwn(ctx, selection, func(snapshot *queries.Snapshot) error { return w.collect(ctx, snapshot) }); err != nil {
 		return Shared{}, err
 	}
 	var changes []change
@@ -72,7 +72,7 @@ type datasetWriter struct {
 }
 
 // collect copies the rows aside, so that nobody waits for the store while a slow folder is written to.
-func (w *datasetWriter) collect(ctx context.Context, snapshot *queries.Snapshot, selection queries.Selection) error {
+func (w *datasetWriter) collect(ctx context.Context, snapshot *queries.Snapshot) error {
 	names, err := queries.All[struct {
 		Name string `json:"name"`
 	}](ctx, snapshot, "dataset_machine", nil)
@@ -85,8 +85,7 @@ func (w *datasetWriter) collect(ctx context.Context, snapshot *queries.Snapshot,
 			return err
 		}
 	}
-	w.Cost, err = cost(ctx, snapshot, selection, "model")
-	return err
+	return nil
 }
 
 // A change is a file to write, and the paths that its month has so far.
@@ -103,10 +102,12 @@ func (w *datasetWriter) plan(ctx context.Context, table string) (changes []chang
 		return nil, err
 	}
 	written := dataset.Written(w.dir, table, w.machineID)
-	for month := range parts {
-		written[month] = slices.Clip(written[month]) // so that it is among the keys
-	}
-	for _, month := range slices.Sorted(maps.Keys(written)) {
+	months := slices.AppendSeq(slices.Collect(maps.Keys(parts)), maps.Keys(written))
+	slices.Sort(months)
+	for _, month := range slices.Compact(months) {
+		if table == dataset.Turns {
+			w.Turns += parts[month].Rows
+		}
 		c := change{old: written[month], label: dataset.Label{
 			Table: table, MachineID: w.machineID, Month: month, Revision: w.revision, Rows: parts[month].Rows, Digest: parts[month].Digest,
 		}}

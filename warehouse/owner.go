@@ -32,6 +32,11 @@ func (s *Store) NextRevision(ctx context.Context, now time.Time, newMachine bool
 			revision = greatest(revision + 1, $seconds)
 		returning machine_id, revision`
 	err = s.acquire(ctx, writing, func(h *hold) error {
+		if newMachine { // the files of its old id were passed over as its own, and are now another's
+			if _, err := h.conn.ExecContext(ctx, "delete from dataset_files"); err != nil {
+				return err
+			}
+		}
 		return h.conn.QueryRowContext(ctx, next, sql.Named("renew", newMachine), sql.Named("host", s.options.Owner.Host),
 			sql.Named("seconds", int64(now.Sub(revisionEpoch).Seconds()))).Scan(&machine, &revision)
 	})

@@ -3,11 +3,11 @@ package main
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"observer/internal/config"
 	"observer/reports"
 )
 
@@ -71,10 +71,7 @@ func runBudget(ctx context.Context, a *app, opts *budgetOptions) error {
 func (a *app) budgetLimits() reports.BudgetLimits {
 	limits := reports.BudgetLimits{MonthlyUSD: a.config.Intelligence.MonthlyBudgetUSD, ProjectUSD: make(map[string]float64)}
 	for name, usd := range a.config.Intelligence.ProjectBudgetsUSD {
-		if rest, ok := strings.CutPrefix(name, "~/"); ok {
-			name = filepath.Join(a.env.Home, rest)
-		}
-		limits.ProjectUSD[a.projectNamed(name)] = usd
+		limits.ProjectUSD[a.projectNamed(config.ExpandHome(name, a.env.Home))] = usd
 	}
 	return limits
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"observer/internal/atomicfile"
+	"observer/internal/config"
 	"observer/queries"
 	"observer/reports"
 	"observer/reports/render/xlsx"
@@ -64,6 +65,7 @@ Only the files that have changed are written again.`,
 }
 
 func runExport(ctx context.Context, a *app, opts *exportOptions, format string) error {
+	opts.out = expandHome(opts.out)
 	switch {
 	case format == "parquet":
 		return runExportDataset(ctx, a, opts)
@@ -124,4 +126,14 @@ func unusedName(stem, extension string) string {
 		}
 		name = fmt.Sprintf("%s-%d%s", stem, n, extension)
 	}
+}
+
+// expandHome reads a leading ~, which a shell leaves as it is in quotes and in --out=~/DIR.
+// As to a shell, it is the user's own home, whatever --home says.
+func expandHome(path string) string {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return path
+	}
+	return config.ExpandHome(path, home)
 }

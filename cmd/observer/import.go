@@ -38,7 +38,7 @@ The name - stands for standard input.`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			var failures []error
 			for _, path := range paths {
-				if err := runImport(cmd.Context(), a, path); err != nil {
+				if err := runImport(cmd.Context(), a, expandHome(path)); err != nil {
 					failures = append(failures, fmt.Errorf("%s was not imported: %w", path, err))
 				}
 			}

@@ -41,7 +41,7 @@ type Source struct {
 // read returns the file's absolute path and its content, which is nil if the
 // default file does not exist.
 func (s Source) read() (path string, data []byte, err error) {
-	path, err = filepath.Abs(expandHome(cmp.Or(s.Path, "~/.observer/config.toml"), s.Home))
+	path, err = filepath.Abs(ExpandHome(cmp.Or(s.Path, "~/.observer/config.toml"), s.Home))
 	if err != nil {
 		return s.Path, nil, fmt.Errorf("locate config: %w", err)
 	}

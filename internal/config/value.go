@@ -103,7 +103,7 @@ func (c converter) convertString(s string, tag reflect.StructTag) (string, error
 			return "", mismatch("an http or https URL", s)
 		}
 	case "path":
-		if path := expandHome(s, c.home); path != s || filepath.IsAbs(s) {
+		if path := ExpandHome(s, c.home); path != s || filepath.IsAbs(s) {
 			return filepath.Abs(path)
 		}
 		return filepath.Abs(filepath.Join(c.dir, s))
@@ -111,8 +111,8 @@ func (c converter) convertString(s string, tag reflect.StructTag) (string, error
 	return s, nil
 }
 
-// expandHome replaces a leading ~ that is a whole path element.
-func expandHome(path, home string) string {
+// ExpandHome replaces a leading ~ that is a whole path element.
+func ExpandHome(path, home string) string {
 	if rest, ok := strings.CutPrefix(path, "~"); ok && (rest == "" || os.IsPathSeparator(rest[0])) {
 		return filepath.Join(home, rest)
 	}

@@ -86,6 +86,10 @@ func (s *Step) Failed() bool { return s.Status == "failed" }
 
 func (s *Step) changesFiles() bool { return (s.Kind == "edit" || s.Kind == "write") && !s.Failed() }
 
+// isOpaque reports whether nothing is known of what a call was given, as with one imported
+// from another machine. It cannot be told from the next, so it is no repeat and has no retry.
+func (s *Step) isOpaque() bool { return s.Target == "" && s.InputHash == 0 }
+
 // isBeside reports whether two calls were asked for at once, so that neither answers the other.
 func (s *Step) isBeside(other *Step) bool { return s.Turn != 0 && s.Turn == other.Turn }
 

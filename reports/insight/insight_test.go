@@ -104,6 +104,16 @@ func TestAlerts(t *testing.T) {
 	}
 }
 
+func TestCallsWithNoKnownInputAreNotCompared(t *testing.T) {
+	var steps []Step
+	for i, status := range []string{"failed", "ok", "ok", "ok"} {
+		steps = append(steps, Step{Event: Call, At: int64(i), Name: "Bash", Kind: "command", Status: status})
+	}
+	agents := Agents{agent(0, steps...)}
+	expect(t, nil, agents.Alerts(10))
+	expect(t, nil, agents.Setbacks())
+}
+
 func TestSetbacksAndFluency(t *testing.T) {
 	agents := Agents{agent(0,
 		prompt(0),

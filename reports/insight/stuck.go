@@ -79,7 +79,7 @@ func (agents Agents) loops(agent int) []Alert {
 		if step.Event == Prompt || step.changesFiles() {
 			fresh = number
 		}
-		if step.Event != Call || step.changesFiles() || step.waits() || slices.Contains(pollingTools, step.Name) {
+		if step.Event != Call || step.isOpaque() || step.changesFiles() || step.waits() || slices.Contains(pollingTools, step.Name) {
 			continue
 		}
 		number++

@@ -1,32 +1,16 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
-	"time"
 
 	"observer/internal/dataset"
 	"observer/reports"
 	"observer/reports/render"
-	"observer/warehouse"
 )
-
-// owner says whose the work in this machine's logs is.
-func (a *app) owner() warehouse.Owner {
-	team := a.config.Team
-	host, _ := os.Hostname() // with none, the machine's id tells it apart
-	host, _, _ = strings.Cut(host, ".")
-	return warehouse.Owner{
-		Team: team.Name, Machine: team.Machine, Host: dataset.SafeName(host), Accounts: team.Accounts,
-		User: cmp.Or(team.User, a.env.Getenv("USER"), a.env.Getenv("USERNAME"), filepath.Base(a.env.Home)),
-	}
-}
 
 func runExportDataset(ctx context.Context, a *app, opts *exportOptions) error {
 	// A reader settles a session's bill against its calls, and takes each file for its whole month.
@@ -42,13 +26,16 @@ func runExportDataset(ctx context.Context, a *app, opts *exportOptions) error {
 	if err != nil {
 		return err
 	}
+	if err := a.checkAccount(selection.Account); err != nil { // an export of nothing would withdraw everything
+		return usageErrorf("--account: %v", err)
+	}
 	shared, err := source.Share(ctx, selection, reports.DatasetOptions{Dir: opts.out, Now: a.now(), NewMachine: opts.newMachine})
 	switch {
 	case errors.Is(err, reports.ErrTwin):
 		return fmt.Errorf("%w\nNothing was written. To keep both histories, export once with --new-machine", err)
 	case err != nil:
 		return err
-	case len(shared.Cost.Rows) == 0:
+	case shared.Turns == 0:
 		a.notef("This machine has no usage of its own to export.")
 	}
 	a.notef("Wrote %s to %s as %s; %d unchanged.", plural(shared.Written, "file"), opts.out, shared.Machine, shared.Unchanged)
@@ -94,39 +81,5 @@ func (a *app) noteSkippedFiles(problems []dataset.Problem, limit int) {
 	}
 	if more := len(problems) - limit; more > 0 {
 		a.notef("Skipped %s; `observer import` lists them all.", plural(more, "more file"))
-	}
-}
-
-// importFollowed imports what is new in the folders that the config names, and returns what it skipped.
-func (a *app) importFollowed(ctx context.Context) ([]dataset.Problem, error) {
-	if len(a.config.Team.Follow) == 0 {
-		return nil, nil
-	}
-	found, err := a.store.Import(ctx, a.config.Team.Follow...)
-	return found.Problems, err
-}
-
-const followInterval = 30 * time.Second
-
-// keepFollowing follows the folders of the app in force until ctx ends, and tells of each fault once.
-func keepFollowing(ctx context.Context, current func() *app) error {
-	told := make(map[string]bool)
-	for {
-		a := current()
-		problems, err := a.importFollowed(ctx)
-		if err != nil && ctx.Err() == nil {
-			a.noteTrouble(err)
-		}
-		a.noteSkippedFiles(slices.DeleteFunc(problems, func(p dataset.Problem) bool {
-			fault := p.Path + p.Err.Error()
-			wasTold := told[fault]
-			told[fault] = true
-			return wasTold
-		}), maxProblemsListed)
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-time.After(followInterval):
-		}
 	}
 }
