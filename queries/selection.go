@@ -18,6 +18,7 @@ type Selection struct {
 	Source  string // one of [Sources]; it narrows only what is priced
 
 	Team, User, Machine, Account string // whose work, by name in any case
+	IsLocal                      bool   // only the work that this machine has logs of
 }
 
 // IsByOwner reports whether the selection is only some team's, user's, machine's or account's work.
@@ -46,7 +47,7 @@ func (s Selection) parameters() Args {
 		"from": from, "to": to, "zone_changes": changes, "zone_offsets": offsets,
 		"tool": orNull(s.Tool), "project": orNull(s.Project),
 		"team": orNull(s.Team), "user": orNull(s.User), "machine": orNull(s.Machine), "account": orNull(s.Account),
-		"some_owners": s.IsByOwner(), "some_places": s.Tool != "" || s.Project != "" || s.IsByOwner(),
+		"some_owners": s.IsByOwner(), "some_places": s.Tool != "" || s.Project != "" || s.IsByOwner() || s.IsLocal, "is_local": s.IsLocal,
 		"from_proxy": s.Source == "proxy", "from_logs": s.Source == "jsonl",
 	}
 }

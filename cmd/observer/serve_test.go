@@ -263,6 +263,25 @@ func TestServeRefusesBadArguments(t *testing.T) {
 	c.expect("get_session_recovery_context", object{"session_id": "nobody"}, "error~no session")
 }
 
+func TestServeLeavesOutImportedWork(t *testing.T) {
+	here, there, dir := newWorkshop(t), newWorkshop(t), t.TempDir()
+	for _, w := range []*workshop{here, there} {
+		w.write(".git/HEAD", "ref: refs/heads/main\n")
+		w.write(".git/config", "[remote \"origin\"]\nurl = git@git.example:org/kiln\n")
+	}
+	here.use("ann", "Bash", object{"command": "go test ./..."}, "ok")
+	there.calls, there.clock = here.calls, here.clock
+	there.use("bob", "Edit", object{"file_path": there.path("src/fire.go")}, "done")
+	there.mustRun(t, "export", "parquet", "--out", dir)
+	here.mustRun(t, "import", dir)
+
+	c := here.serve()
+	c.expect("get_last_test_result", nil, "changes_since.count=0")
+	c.expect("get_session_recovery_context", nil, "session_id=ann")
+	c.expect("get_session_summary", nil, "sessions.0.session_id=ann", "sessions.1=<nil>")
+	c.expect("get_cost_summary", object{"project_root": "*"}, "total.turns=1")
+}
+
 func TestServeMendsArguments(t *testing.T) {
 	w := newWorkshop(t)
 	for i := range 60 {

@@ -10,4 +10,6 @@ where true
         or ends_with(replace(project, '\', '/'), '/' || $project)
         or project in (select project from folders where folder = $project or remote = $project)
     ){{end}}
+    -- An imported scope has a folder only if it is the copy of one of this machine's.
+    {{if .is_local}}and (folder is not null or scope_id not in (select scope_id from imported_scopes)){{end}}
     {{if .some_owners}}and scope_id in (select scope_id from selected_owners){{end}}

@@ -36,7 +36,10 @@ type scope struct {
 
 func scopeOf(selection queries.Selection) scope { return scope{cmp.Or(selection.Project, allProjects)} }
 
-func (r *request) everything() queries.Selection { return queries.Selection{Zone: r.Zone} }
+// everything leaves out imported work: another machine's edits and sessions are not this agent's past.
+func (r *request) everything() queries.Selection {
+	return queries.Selection{Zone: r.Zone, IsLocal: true}
+}
 
 // selection selects the project that holds the folder named, or else the working
 // folder. A client that starts its servers outside any project gets them all.
