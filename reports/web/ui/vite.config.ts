@@ -5,6 +5,6 @@ export default defineConfig({
     outDir: "../dist/app",
     emptyOutDir: true,
     assetsInlineLimit: 0, // the content security policy admits no data: URLs
-    chunkSizeWarningLimit: 1000, // one bundle, served from the same machine
+    chunkSizeWarningLimit: 1000, // they are served from the same machine
   },
 });

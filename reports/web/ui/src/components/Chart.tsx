@@ -1,15 +1,15 @@
-import { BarChart, TreemapChart } from "echarts/charts";
-import { GridComponent, TooltipComponent } from "echarts/components";
-import { type ECElementEvent, type EChartsCoreOption, type EChartsType, init, use } from "echarts/core";
-import { LabelLayout } from "echarts/features";
-import { CanvasRenderer } from "echarts/renderers";
+import type { ECElementEvent, EChartsCoreOption, EChartsType } from "echarts/core";
 import { type ComponentChildren, render } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { go } from "../lib/route";
-import { useSignal } from "../lib/signal";
+import { Signal, useSignal } from "../lib/signal";
 import { theme } from "../lib/theme";
 
-use([BarChart, TreemapChart, GridComponent, TooltipComponent, LabelLayout, CanvasRenderer]);
+// The library is most of the interface's code, so it loads while the server answers the first requests.
+const library = new Signal<typeof import("./echarts") | undefined>(undefined);
+import("./echarts").then((loaded) => {
+  library.value = loaded;
+});
 
 /** The theme's colours, which a canvas cannot take from CSS by itself. */
 export interface Ink {
@@ -32,10 +32,12 @@ export function Chart({ label, height, option, href }: Props) {
   const element = useRef<HTMLDivElement>(null);
   const chart = useRef<EChartsType>(null);
   const themeName = useSignal(theme);
+  const echarts = useSignal(library);
 
   useLayoutEffect(() => {
+    if (!echarts) return;
     const box = element.current as HTMLDivElement;
-    const drawn = init(box);
+    const drawn = echarts.init(box);
     const sizes = new ResizeObserver(() => box.clientWidth !== drawn.getWidth() && drawn.resize());
     sizes.observe(box);
     chart.current = drawn;
@@ -43,7 +45,7 @@ export function Chart({ label, height, option, href }: Props) {
       sizes.disconnect();
       drawn.dispose();
     };
-  }, []);
+  }, [echarts]);
 
   useLayoutEffect(() => {
     const style = getComputedStyle(document.body);
@@ -53,16 +55,25 @@ export function Chart({ label, height, option, href }: Props) {
       { animation: false, textStyle: { fontFamily: style.fontFamily }, ...option(ink) },
       { replaceMerge: ["series"] },
     );
-  }, [option, themeName]);
+  }, [echarts, option, themeName]);
 
   useLayoutEffect(() => {
     chart.current?.off("click").on("click", (mark) => {
       const address = href?.(mark);
       if (address) go(address);
     });
-  }, [href]);
+  }, [echarts, href]);
 
-  return <div ref={element} class="chart" role="img" aria-label={label} style={{ height: `${height}px` }} />;
+  return (
+    <div
+      ref={element}
+      class="chart"
+      role="img"
+      aria-label={label}
+      aria-busy={!echarts}
+      style={{ height: `${height}px` }}
+    />
+  );
 }
 
 /** A chart's tooltip option. ECharts would read a string as HTML; elements keep log text as text. */
