@@ -20,6 +20,7 @@ type Checkup struct {
 	Folders    []LogFolder
 	Logs       []LogFile
 	Unreadable []UnreadablePath
+	Followed   []string // folders of datasets
 
 	stored *storedFacts // nil unless the check of the store could read it
 }
@@ -50,6 +51,7 @@ func (c *Checkup) Checks() []Check {
 		always("privacy", c.privacy),
 		always("folders", c.folders),
 		always("access", c.access),
+		always("datasets", c.datasets),
 		withStore("behind", c.behind),
 		withStore("drift", c.drift),
 		withStore("skips", c.skips),

@@ -65,7 +65,7 @@ func (c *Checkup) folders() []Verdict {
 				Fix: "Mount it, or correct [observer.roots] in " + c.ConfigPath + "."})
 		}
 	}
-	if len(c.Logs) == 0 {
+	if len(c.Logs) == 0 && len(c.Followed) == 0 {
 		return append(findings, Verdict{Severity: Warning, Message: "No logs were found.",
 			Fix: "Run `observer scan` to see where it looks, and add other folders under [observer.roots] in " + c.ConfigPath + "."})
 	}

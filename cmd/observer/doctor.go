@@ -53,7 +53,7 @@ func (a *app) checkup(ctx context.Context) (c *reports.Checkup, err error) {
 	}
 	c = new(reports.Checkup)
 	a.config, c.ConfigErr = config.Salvage(a.configFlag, a.env.Home, a.env.Getenv)
-	c.ConfigPath = a.config.Path
+	c.ConfigPath, c.Followed = a.config.Path, a.config.Team.Follow
 	if c.Source, err = a.source(ctx, true); err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"testing"
 	"time"
 
@@ -69,4 +70,8 @@ func (h history) storeInCommits(t testing.TB, path string, commits int) {
 		must(t, err)
 	}
 	must(t, a.close())
+
+	// On Linux, a child's peak memory starts at its parent's, which held all the logs.
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)
 }

@@ -1,0 +1,30 @@
+package reports
+
+import (
+	"fmt"
+
+	"observer/internal/dataset"
+)
+
+// datasets checks the followed folders, and the label of each file in them.
+func (c *Checkup) datasets() []Verdict {
+	var findings []Verdict
+	for _, folder := range c.Followed {
+		files, problems := dataset.Walk(folder)
+		for _, file := range files {
+			if _, err := dataset.ReadLabel(file.Path); err != nil {
+				problems = append(problems, dataset.Problem{Path: file.Path, Err: err})
+			}
+		}
+		if len(problems) == 0 {
+			findings = append(findings, Verdict{Severity: Healthy, Message: counted(int64(len(files)), "file") + " in " + folder})
+			continue
+		}
+		findings = append(findings, Verdict{
+			Severity: Warning,
+			Message:  fmt.Sprintf("Cannot import %s, such as %s: %v.", counted(int64(len(problems)), "path"), problems[0].Path, problems[0].Err),
+			Fix:      "Mount the folder or let it finish syncing, or correct team.follow in " + c.ConfigPath + ".",
+		})
+	}
+	return findings
+}
