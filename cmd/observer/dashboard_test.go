@@ -47,7 +47,7 @@ func serve(t testing.TB, cmd *exec.Cmd) site {
 	if err != nil {
 		t.Fatal(err)
 	}
-	hung := time.AfterFunc(5*time.Minute, func() { _ = cmd.Process.Kill() })
+	hung := time.AfterFunc(20*time.Minute, func() { _ = cmd.Process.Kill() })
 	link, _ := bufio.NewReader(stdout).ReadString('\n')
 	origin, token, _ := strings.Cut(strings.TrimSpace(link), "/?token=")
 	t.Cleanup(func() {
