@@ -14,6 +14,7 @@ test("tiles, movers, top sessions and routing are those of the command line", as
   await expect(region(page, "Top sessions").locator(".badge")).toHaveCount(
     top_sessions.flatMap((row) => row.badges).length,
   );
+  await page.keyboard.press("End"); // routing loads when it is near
   await expect(lastCells("Routing")).toHaveText(demo.json("routing").rows.map((row) => `~${usd(row.saving_usd)}`));
 
   await page.getByRole("link", { name: "tool", exact: true }).click();

@@ -3,6 +3,7 @@ import { CostNotes } from "../../components/CostNotes";
 import { Load, NothingSelected } from "../../components/States";
 import { Toggle, useChoice } from "../../components/Toggle";
 import { CostTrend } from "../../components/Trend";
+import { WhenNear } from "../../components/WhenNear";
 import { useReport } from "../../lib/api";
 import { useOwners } from "../../lib/catalog";
 import { Headlines } from "./Headlines";
@@ -29,7 +30,11 @@ export function Analysis() {
       <Card title="Top sessions" note="badges say what sets one apart">
         <Load result={analysis}>{(data) => <TopSessions rows={data.top_sessions} />}</Load>
       </Card>
-      <Routing />
+      {analysis.data && (
+        <WhenNear>
+          <Routing />
+        </WhenNear>
+      )}
       {analysis.data && <CostNotes total={analysis.data.total} />}
     </>
   );
