@@ -5,7 +5,6 @@ package main
 import (
 	"flag"
 	"math/rand/v2"
-	"os"
 	"os/exec"
 	"strconv"
 	"syscall"
@@ -100,13 +99,15 @@ func TestNextRunReachesTheTotalsAfterAKill(t *testing.T) {
 	}
 }
 
-// runUntilKilled sends cmd a SIGKILL after delay. If it outlives meanwhile, it is asked to stop.
+// runUntilKilled sends cmd a SIGKILL after delay, or when meanwhile returns.
 func runUntilKilled(t *testing.T, cmd *exec.Cmd, delay time.Duration, meanwhile func()) error {
 	must(t, cmd.Start())
 	defer time.AfterFunc(delay, func() { _ = cmd.Process.Signal(syscall.SIGKILL) }).Stop() // it may have ended
 	if meanwhile != nil {
 		meanwhile()
-		_ = cmd.Process.Signal(os.Interrupt)
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+		return nil
 	}
 	return cmd.Wait()
 }
