@@ -68,7 +68,7 @@ func residentMegabytes(t *testing.T, cmd *exec.Cmd) int {
 // TestEverythingAtOnce runs all that can share a store, over logs that grow.
 // With -v it reports each job's longest wait, and the servers' memory over time.
 func TestEverythingAtOnce(t *testing.T) {
-	h := newHistory(t, sample.Options{Seed: 11, Bytes: 8e6 + int64(soakTime.Seconds()*3e5), Days: 20})
+	h := newHistory(t, sample.Options{Seed: 11, Bytes: 24e6 + int64(soakTime.Seconds()*3e5), Days: 20})
 	growTo := h.rewind(t)
 	growTo(0.1)
 	h.mustRun(t, "scan")
