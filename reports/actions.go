@@ -10,6 +10,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"observer/internal/number"
 	"observer/queries"
 	"observer/reports/table"
 )
@@ -193,7 +194,7 @@ func (a *Actions) Tables() []table.Table {
 
 // Notes implements [Report].
 func (a *Actions) Notes() []string {
-	note := fmt.Sprintf("%d of %s, of which %d failed.", len(a.Rows), counted(a.Total.ToolCalls, "call"), a.Total.FailedToolCalls)
+	note := fmt.Sprintf("%d of %s, of which %d failed.", len(a.Rows), number.Counted(a.Total.ToolCalls, "call"), a.Total.FailedToolCalls)
 	if next := a.Offset + len(a.Rows); int64(next) < a.Total.ToolCalls {
 		note += fmt.Sprintf(" The next page is --offset %d.", next)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"observer/internal/number"
 	"observer/queries"
 	"observer/reports/table"
 )
@@ -145,7 +146,7 @@ func (a *Activity) Tables() []table.Table {
 
 // Notes implements [Report].
 func (a *Activity) Notes() []string {
-	recent := "The last 24 hours had " + counted(a.Last24Hours.ToolCalls, "tool call") + " and " + counted(a.Last24Hours.FailedToolCalls, "failure") + "."
+	recent := "The last 24 hours had " + number.Counted(a.Last24Hours.ToolCalls, "tool call") + " and " + number.Counted(a.Last24Hours.FailedToolCalls, "failure") + "."
 	return append([]string{recent, listPriceNote}, a.Total.notes()...)
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"observer/internal/number"
 	"observer/reports/render"
 	"observer/reports/table"
 )
@@ -25,7 +26,7 @@ func (r *AgentReport) Tables() []table.Table {
 	}
 	return []table.Table{factTable("agent", "Agent", a.label(), [][]any{
 		{"Id", a.AgentID}, {"Session", r.Session.ID}, {"As of", momentText(r.At)}, {"State", a.State}, {"Models", strings.Join(a.Models, ", ")},
-		{"Work", fmt.Sprintf("%s, %s (%d failed)", counted(a.Turns, "turn"), counted(a.ToolCalls, "tool call"), a.FailedToolCalls)},
+		{"Work", fmt.Sprintf("%s, %s (%d failed)", number.Counted(a.Turns, "turn"), number.Counted(a.ToolCalls, "tool call"), a.FailedToolCalls)},
 		{"Tokens", usage}, {"Cost", a.costText() + " (" + a.CostBasis + ")"},
 		{"Brief", brief}, {"Prompt", r.Prompt.start()}, {"Result", r.Result.start()},
 	}), r.listTable()}

@@ -9,14 +9,6 @@ import (
 	"observer/reports/table"
 )
 
-// counted returns a count with its noun: "1 file", "2 files".
-func counted(count int64, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
-}
-
 func byteSize(bytes int64) string {
 	switch {
 	case bytes < 1e3:

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"observer/internal/number"
 	"observer/reports/render"
 	"observer/reports/table"
 )
@@ -52,11 +53,11 @@ func (a *Analysis) figures() []headlineFigure {
 		},
 		{
 			"long_context_surcharge_usd", now.SurchargeUSD, before.SurchargeUSD,
-			"Long context", atLeast(now.SurchargeUSD, false), ofSpend("surcharge on "+counted(now.LongContextTurns, "turn"), now.SurchargeUSD),
+			"Long context", atLeast(now.SurchargeUSD, false), ofSpend("surcharge on "+number.Counted(now.LongContextTurns, "turn"), now.SurchargeUSD),
 		},
 		{
 			"waste_usd", a.Waste.CostUSD, nil,
-			"Waste", atLeast(a.Waste.CostUSD, false), ofSpend(counted(a.Waste.StaleReads, "stale re-read"), a.Waste.CostUSD),
+			"Waste", atLeast(a.Waste.CostUSD, false), ofSpend(number.Counted(a.Waste.StaleReads, "stale re-read"), a.Waste.CostUSD),
 		},
 	}
 }

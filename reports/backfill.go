@@ -3,6 +3,7 @@ package reports
 import (
 	"fmt"
 
+	"observer/internal/number"
 	"observer/reports/table"
 )
 
@@ -41,16 +42,16 @@ func (b *Backfill) Tables() []table.Table {
 
 // Notes implements [Report].
 func (b *Backfill) Notes() []string {
-	amount := fmt.Sprintf("%s (%s)", counted(b.Files, "log file"), byteSize(b.Bytes))
+	amount := fmt.Sprintf("%s (%s)", number.Counted(b.Files, "log file"), byteSize(b.Bytes))
 	if b.DryRun {
 		return []string{"Would read " + amount + " again. Nothing was changed."}
 	}
 	notes := []string{"Read " + amount + " again."}
 	if b.SkippedLines > 0 {
-		notes = append(notes, "Skipped "+counted(b.SkippedLines, "line")+"; see `observer status`.")
+		notes = append(notes, "Skipped "+number.Counted(b.SkippedLines, "line")+"; see `observer status`.")
 	}
 	if b.Unreadable > 0 {
-		notes = append(notes, "Cannot read "+counted(b.Unreadable, "file")+"; see `observer doctor`.")
+		notes = append(notes, "Cannot read "+number.Counted(b.Unreadable, "file")+"; see `observer doctor`.")
 	}
 	return notes
 }

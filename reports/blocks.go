@@ -255,9 +255,9 @@ func (b *Blocks) Tables() []table.Table {
 func (r LimitReading) cells() []any {
 	name, resets := r.Name, "unknown"
 	if hours := int64(r.length().Round(time.Hour).Hours()); hours >= 48 {
-		name = counted((hours+12)/24, "day")
+		name = number.Counted((hours+12)/24, "day")
 	} else if hours > 0 {
-		name = counted(hours, "hour")
+		name = number.Counted(hours, "hour")
 	}
 	if r.HasReset {
 		resets = "has reset since"

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"observer/internal/dataset"
+	"observer/internal/number"
 )
 
 // datasets checks the followed folders, and the label of each file in them.
@@ -17,12 +18,12 @@ func (c *Checkup) datasets() []Verdict {
 			}
 		}
 		if len(problems) == 0 {
-			findings = append(findings, Verdict{Severity: Healthy, Message: counted(int64(len(files)), "file") + " in " + folder})
+			findings = append(findings, Verdict{Severity: Healthy, Message: number.Counted(len(files), "file") + " in " + folder})
 			continue
 		}
 		findings = append(findings, Verdict{
 			Severity: Warning,
-			Message:  fmt.Sprintf("Cannot import %s, such as %s: %v.", counted(int64(len(problems)), "path"), problems[0].Path, problems[0].Err),
+			Message:  fmt.Sprintf("Cannot import %s, such as %s: %v.", number.Counted(len(problems), "path"), problems[0].Path, problems[0].Err),
 			Fix:      "Mount the folder or let it finish syncing, or correct team.follow in " + c.ConfigPath + ".",
 		})
 	}

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"os"
 	"slices"
+
+	"observer/internal/number"
 )
 
 // A LogFolder is a place where a tool's logs are looked for.
@@ -55,7 +57,7 @@ func (c *Checkup) folders() []Verdict {
 	for _, folder := range c.Folders {
 		switch {
 		case folder.Files > 0:
-			findings = append(findings, Verdict{Severity: Healthy, Tool: folder.Tool, Message: counted(folder.Files, "log") + " in " + folder.Path})
+			findings = append(findings, Verdict{Severity: Healthy, Tool: folder.Tool, Message: number.Counted(folder.Files, "log") + " in " + folder.Path})
 		case folder.IsConfigured:
 			problem := "has no logs, other than those found elsewhere"
 			if _, err := os.Stat(folder.Path); err != nil {
@@ -79,7 +81,7 @@ func (c *Checkup) access() []Verdict {
 	var findings []Verdict
 	for i, u := range c.Unreadable {
 		if i == maxUnreadableListed {
-			return append(findings, Verdict{Severity: Warning, Message: "Cannot read " + counted(int64(len(c.Unreadable)-i), "more file") + ".", Fix: fix})
+			return append(findings, Verdict{Severity: Warning, Message: "Cannot read " + number.Counted(len(c.Unreadable)-i, "more file") + ".", Fix: fix})
 		}
 		findings = append(findings, Verdict{Severity: Warning, Message: fmt.Sprintf("Cannot read %s: %v.", u.Path, u.Err), Fix: fix})
 	}
@@ -98,7 +100,7 @@ func (c *Checkup) eachTool(finding Verdict, applies func(LogFile, storedSource) 
 	var findings []Verdict
 	for _, tool := range slices.Sorted(maps.Keys(byTool)) {
 		f := finding
-		f.Tool, f.Message = tool, fmt.Sprintf("%s: %s, such as %s.", f.Message, counted(int64(len(byTool[tool])), "log"), byTool[tool][0])
+		f.Tool, f.Message = tool, fmt.Sprintf("%s: %s, such as %s.", f.Message, number.Counted(len(byTool[tool]), "log"), byTool[tool][0])
 		findings = append(findings, f)
 	}
 	return findings
@@ -153,7 +155,7 @@ func (c *Checkup) skips() []Verdict {
 	var findings []Verdict
 	for _, s := range c.stored.skips {
 		findings = append(findings, Verdict{Severity: Warning, Tool: s.Tool,
-			Message: fmt.Sprintf("Skipped %s, such as %s.", counted(s.Lines, "line"), s.Skip),
+			Message: fmt.Sprintf("Skipped %s, such as %s.", number.Counted(s.Lines, "line"), s.Skip),
 			Fix:     "A crash leaves a few, and any usage on them is lost. `observer status` lists them; if they keep coming, upgrade observer."})
 	}
 	return orHealthy(findings, "no line was skipped")

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"observer/internal/loopback"
+	"observer/internal/number"
 	"observer/internal/setup"
 )
 
@@ -38,7 +39,7 @@ func ProxyCheck(baseURLs func() []setup.BaseURL) Check {
 		if local == 0 {
 			return nil, nil
 		}
-		return orHealthy(findings, "something listens at "+counted(local, "local base URL")), nil
+		return orHealthy(findings, "something listens at "+number.Counted(local, "local base URL")), nil
 	}}
 }
 

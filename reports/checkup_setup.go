@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"observer/internal/number"
 	"observer/internal/setup"
 )
 
@@ -34,7 +35,7 @@ func SetupCheck(inspect func() []setup.State) Check {
 			}
 			findings = append(findings, finding)
 		}
-		findings = orHealthy(findings, "entries intact in "+counted(int64(len(states)), "file"))
+		findings = orHealthy(findings, "entries intact in "+number.Counted(len(states), "file"))
 		for _, s := range states {
 			if s.Filters {
 				findings = append(findings, Verdict{Severity: Healthy, Tool: s.Tool, Message: "the output filter is registered"})

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"observer/internal/number"
 )
 
 func (c *Checkup) prices() []Verdict {
@@ -11,7 +13,7 @@ func (c *Checkup) prices() []Verdict {
 	for _, row := range c.stored.usage.Rows {
 		if len(row.UnpricedModels) > 0 {
 			findings = append(findings, Verdict{Severity: Warning, Tool: row.Key,
-				Message: fmt.Sprintf("Costs leave out %s of unpriced models: %s.", counted(row.UnpricedTokens, "token"), strings.Join(row.UnpricedModels, ", ")),
+				Message: fmt.Sprintf("Costs leave out %s of unpriced models: %s.", number.Counted(row.UnpricedTokens, "token"), strings.Join(row.UnpricedModels, ", ")),
 				Fix:     "Give each a price or an alias in " + c.ConfigPath + "; see `observer prices --help`."})
 		}
 	}
@@ -24,7 +26,7 @@ func (c *Checkup) counts() []Verdict {
 		fix := billGaps[row.Key].fix()
 		if row.UnrecordedTurns > 0 {
 			findings = append(findings, Verdict{Severity: Notice, Tool: row.Key, Fix: fix,
-				Message: fmt.Sprintf("The logs have no token counts for %d of %s.", row.UnrecordedTurns, counted(row.Turns, "turn"))})
+				Message: fmt.Sprintf("The logs have no token counts for %d of %s.", row.UnrecordedTurns, number.Counted(row.Turns, "turn"))})
 		}
 		if len(row.Caveats) > 0 {
 			findings = append(findings, Verdict{Severity: Notice, Tool: row.Key, Fix: fix,

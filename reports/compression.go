@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"observer/internal/number"
 	"observer/queries"
 	"observer/reports/table"
 )
@@ -197,7 +198,7 @@ func (c *Compression) Notes() []string {
 		listPriceNote,
 	}
 	if n := c.Total.UncostedResults; n > 0 {
-		notes = append(notes, fmt.Sprintf("The dollars leave out %s, for want of a price or of token counts.", counted(n, "result")))
+		notes = append(notes, fmt.Sprintf("The dollars leave out %s, for want of a price or of token counts.", number.Counted(n, "result")))
 	}
 	if len(c.UnpricedModels) > 0 {
 		notes = append(notes, fmt.Sprintf("Unpriced models: %s. See `observer prices --help` to price them.", strings.Join(c.UnpricedModels, ", ")))

@@ -12,6 +12,7 @@ import (
 
 	"observer/internal/atomicfile"
 	"observer/internal/dataset"
+	"observer/internal/number"
 	"observer/queries"
 )
 
@@ -137,7 +138,7 @@ func (w *datasetWriter) inspect(ctx context.Context, c change) (isCurrent bool, 
 				return false, fmt.Errorf("read %s: %w", path, err)
 			}
 			if lacking > 0 {
-				return false, fmt.Errorf("%s has %s that would be lost: %w", path, counted(lacking, "call"), ErrTwin)
+				return false, fmt.Errorf("%s has %s that would be lost: %w", path, number.Counted(lacking, "call"), ErrTwin)
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"observer/internal/number"
 	"observer/reports/table"
 )
 
@@ -95,7 +96,7 @@ func (d *Diagnosis) Notes() []string {
 			}
 		}
 	}
-	return append(notes, counted(int64(d.Errors), "error")+", "+counted(int64(d.Warnings), "warning")+".")
+	return append(notes, number.Counted(d.Errors, "error")+", "+number.Counted(d.Warnings, "warning")+".")
 }
 
 // Records implements [Report].

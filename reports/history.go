@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"observer/internal/number"
 	"observer/queries"
 )
 
@@ -71,9 +72,9 @@ func (h History) String() string {
 	if h.Sessions+h.Turns == 0 {
 		return "No session or turn is stored."
 	}
-	held := fmt.Sprintf("The store holds %s and %s, from %s to %s (UTC).", counted(h.Sessions, "session"), counted(h.Turns, "turn"), date(h.First), date(h.Last))
+	held := fmt.Sprintf("The store holds %s and %s, from %s to %s (UTC).", number.Counted(h.Sessions, "session"), number.Counted(h.Turns, "turn"), date(h.First), date(h.Last))
 	if h.OnlyHere == 0 {
 		return held + "\nThe logs of all its turns are still there."
 	}
-	return fmt.Sprintf("%s\nIt is the only copy of %s, whose logs are gone. To keep one: observer backup PATH", held, counted(h.OnlyHere, "turn"))
+	return fmt.Sprintf("%s\nIt is the only copy of %s, whose logs are gone. To keep one: observer backup PATH", held, number.Counted(h.OnlyHere, "turn"))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"observer/internal/number"
 	"observer/reports/insight"
 	"observer/reports/table"
 )
@@ -80,12 +81,12 @@ func (in *Insights) header(names map[string]string) table.Table {
 	}
 	var mostErrors, recovery string
 	if worst := slices.MaxFunc(in.Agents, func(a, b InsightAgent) int { return cmp.Compare(a.FailedToolCalls, b.FailedToolCalls) }); worst.FailedToolCalls > 0 {
-		mostErrors = fmt.Sprintf("%s, %d of %s", worst.name(), worst.FailedToolCalls, counted(worst.ToolCalls, "call"))
+		mostErrors = fmt.Sprintf("%s, %d of %s", worst.name(), worst.FailedToolCalls, number.Counted(worst.ToolCalls, "call"))
 		recovery = fmt.Sprintf("%d recovered, %d still failed, %d not retried", in.Recovery.Recovered, in.Recovery.Unrecovered, in.Recovery.NotRetried)
 	}
 	return factTable("insights", "Session", in.Session.ID, [][]any{
 		{"Title", in.Session.Title}, {"As of", momentText(in.At)}, {"Time", length}, {"Bottleneck", bottleneck}, {"Slowest call", slowestCall},
-		{"Fluency", fluency}, {"Stuck", counted(in.AlertCount, "alert")}, {"Most errors", mostErrors}, {"Failures", recovery}, {"Cost", in.Total.costText()},
+		{"Fluency", fluency}, {"Stuck", number.Counted(in.AlertCount, "alert")}, {"Most errors", mostErrors}, {"Failures", recovery}, {"Cost", in.Total.costText()},
 	})
 }
 

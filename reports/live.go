@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"observer/internal/number"
 	"observer/queries"
 	"observer/reports/table"
 )
@@ -88,7 +89,7 @@ func (s LiveSession) running() (agents int64) {
 func (l *Live) Tables() []table.Table {
 	return []table.Table{{
 		Name:  "live",
-		Title: counted(int64(l.LiveSessions), "live session") + ", " + l.Period.String(),
+		Title: number.Counted(l.LiveSessions, "live session") + ", " + l.Period.String(),
 		Columns: []table.Column{
 			shortIDColumn,
 			{Name: "state", Title: "State"},

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"observer/internal/number"
 	"observer/queries"
 	"observer/reports/table"
 )
@@ -190,7 +191,7 @@ func (s *Scores) Tables() []table.Table {
 		Rows: table.Rows(s.Rows, func(r SessionScore) []any {
 			return append([]any{r.ShortID, r.label(), projectName(r.Project)}, r.cells(r.IsReadOnly)...)
 		}),
-		Total: append([]any{"All", counted(s.Sessions, "session"), ""}, s.Total.cells(s.Total.OnboardingTurns == 0 && s.Total.OnboardingCostUSD == nil)...),
+		Total: append([]any{"All", number.Counted(s.Sessions, "session"), ""}, s.Total.cells(s.Total.OnboardingTurns == 0 && s.Total.OnboardingCostUSD == nil)...),
 	}}
 }
 

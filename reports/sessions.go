@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"observer/internal/number"
 	"observer/queries"
 	"observer/reports/table"
 )
@@ -174,7 +175,7 @@ func (s *Sessions) Tables() []table.Table {
 				lengthOfTime(r.DurationMS), r.Turns, r.Subagents, r.markedCost(),
 			}
 		}),
-		Total: []any{"Total", "", counted(s.Sessions, "session"), "", "", "", "", s.Total.Turns, nil, s.Total.markedCost()},
+		Total: []any{"Total", "", number.Counted(s.Sessions, "session"), "", "", "", "", s.Total.Turns, nil, s.Total.markedCost()},
 	}}
 }
 
@@ -186,7 +187,7 @@ func (s *Sessions) Notes() []string {
 	}
 	if s.Sessionless != nil {
 		notes = append(notes, fmt.Sprintf("The total includes %s that no log ties to a session (%v).",
-			counted(s.Sessionless.Turns, "turn"), s.Sessionless.costText()))
+			number.Counted(s.Sessionless.Turns, "turn"), s.Sessionless.costText()))
 	}
 	return slices.Concat(notes, []string{"`observer session ID` shows one, turn by turn.", listPriceNote}, s.Total.notes())
 }

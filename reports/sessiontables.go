@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"observer/internal/number"
 	"observer/reports/table"
 )
 
@@ -37,7 +38,7 @@ func (d *SessionDetail) header() table.Table {
 		{"Models", strings.Join(s.Models, ", ")},
 		{"Forked from", s.ForkedFrom},
 		{"Started", s.StartedAt.Format("2006-01-02 15:04 MST") + ", for " + lengthOfTime(s.DurationMS)},
-		{"Work", fmt.Sprintf("%s, %s (%d failed)", counted(s.Turns, "turn"), counted(calls, "tool call"), failed)},
+		{"Work", fmt.Sprintf("%s, %s (%d failed)", number.Counted(s.Turns, "turn"), number.Counted(calls, "tool call"), failed)},
 		{"Cost", s.costText()},
 	}
 	return factTable("session", "Session", s.ID, facts)
@@ -137,7 +138,7 @@ func (d *SessionDetail) stepTable() table.Table {
 		}
 		return row
 	}
-	total := []any{"Total", "", counted(d.Total.Turns, "turn"), "", nil, nil, nil, d.Total.markedCost()}
+	total := []any{"Total", "", number.Counted(d.Total.Turns, "turn"), "", nil, nil, nil, d.Total.markedCost()}
 	if len(numbers) > 0 {
 		return table.Table{Name: "steps", Columns: columns, Rows: table.Rows(d.Rows, cells), Total: total}
 	}
@@ -201,7 +202,7 @@ func callSummary(calls []SessionCall, project string) string {
 func (d *SessionDetail) Notes() []string {
 	var notes []string
 	if d.Page != nil {
-		notes = append(notes, fmt.Sprintf("%d of %s, from --offset %d. The total is the whole session's.", len(d.Rows), counted(int64(d.Page.Steps), "row"), d.Page.Offset))
+		notes = append(notes, fmt.Sprintf("%d of %s, from --offset %d. The total is the whole session's.", len(d.Rows), number.Counted(d.Page.Steps, "row"), d.Page.Offset))
 	}
 	if d.Rows != nil {
 		notes = append(notes, "> is a prompt and ✗ a failed call. New is the context not read from the cache.")

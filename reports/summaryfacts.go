@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"observer/internal/number"
 	"observer/internal/scrub"
 	"observer/queries"
 )
@@ -70,16 +71,16 @@ func (f Facts) sentences() string {
 	if f.FirstPrompt != "" {
 		asked = fmt.Sprintf("Asked: “%s”", strings.Join(strings.Fields(scrub.Excerpt(f.FirstPrompt, maxQuoted)), " "))
 		if f.Prompts > 1 {
-			asked += " and " + counted(f.Prompts-1, "later prompt")
+			asked += " and " + number.Counted(f.Prompts-1, "later prompt")
 		}
 		asked += "."
 	}
-	changed := counted(f.FilesChanged, "file")
+	changed := number.Counted(f.FilesChanged, "file")
 	if named := strings.Join(f.MostChangedFiles[:min(len(f.MostChangedFiles), maxNamed)], ", "); f.FilesChanged > maxNamed {
 		changed += ", most often " + named
 	} else if named != "" {
 		changed += ": " + named
 	}
 	return fmt.Sprintf("%s Edited %s. Made %s (%d failed), including %s (%d failed).", asked, changed,
-		counted(f.ToolCalls, "tool call"), f.FailedToolCalls, counted(f.Commands, "command"), f.FailedCommands)
+		number.Counted(f.ToolCalls, "tool call"), f.FailedToolCalls, number.Counted(f.Commands, "command"), f.FailedCommands)
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"observer/internal/dataset"
+	"observer/internal/number"
 	"observer/reports"
 	"observer/reports/render"
 )
@@ -38,7 +39,7 @@ func runExportDataset(ctx context.Context, a *app, opts *exportOptions) error {
 	case shared.Turns == 0:
 		a.notef("This machine has no usage of its own to export.")
 	}
-	a.notef("Wrote %s to %s as %s; %d unchanged.", plural(shared.Written, "file"), opts.out, shared.Machine, shared.Unchanged)
+	a.notef("Wrote %s to %s as %s; %d unchanged.", number.Counted(shared.Written, "file"), opts.out, shared.Machine, shared.Unchanged)
 	return nil
 }
 
@@ -61,10 +62,10 @@ func runImportDataset(ctx context.Context, a *app, path string) error {
 		return err
 	}
 	a.noteSkippedFiles(found.Problems, len(found.Problems))
-	outcome := "nothing new in " + plural(found.Files, "file")
+	outcome := "nothing new in " + number.Counted(found.Files, "file")
 	switch {
 	case found.FilesRead > 0:
-		outcome = fmt.Sprintf("%s from %s of %s", plural(int(found.Rows), "row"), plural(found.FilesRead, "file"), plural(found.Machines, "other machine"))
+		outcome = fmt.Sprintf("%s from %s of %s", number.Counted(found.Rows, "row"), number.Counted(found.FilesRead, "file"), number.Counted(found.Machines, "other machine"))
 	case found.Files <= len(found.Problems):
 		return errors.New("it has no usable file of `observer export parquet`")
 	}
@@ -80,6 +81,6 @@ func (a *app) noteSkippedFiles(problems []dataset.Problem, limit int) {
 		a.notef("Skipped %s for now, so totals may be short: %v", problem.Path, problem.Err)
 	}
 	if more := len(problems) - limit; more > 0 {
-		a.notef("Skipped %s; `observer import` lists them all.", plural(more, "more file"))
+		a.notef("Skipped %s; `observer import` lists them all.", number.Counted(more, "more file"))
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"observer/internal/config"
+	"observer/internal/number"
 	"observer/reports"
 )
 
@@ -43,7 +44,7 @@ func runDoctor(ctx context.Context, a *app, f format) error {
 	if err := a.show(f, diagnosis); err != nil || diagnosis.Errors == 0 {
 		return err
 	}
-	return fmt.Errorf("doctor found %s", plural(diagnosis.Errors, "error"))
+	return fmt.Errorf("doctor found %s", number.Counted(diagnosis.Errors, "error"))
 }
 
 // checkup gathers what the checks look at, making do with a config that has mistakes.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"observer/ingest"
+	"observer/internal/number"
 	"observer/reports"
 )
 
@@ -36,7 +37,7 @@ func (a *app) listRoots(roots []ingest.Root) {
 	for i, root := range roots {
 		usual := i == 0 || roots[i-1].Tool != root.Tool
 		if usual || root.Files > 0 || slices.Contains(a.config.Observer.Roots[root.Tool], root.Path) {
-			a.notef("  %-12s %s (%s)", root.Tool, root.Path, plural(root.Files, "file"))
+			a.notef("  %-12s %s (%s)", root.Tool, root.Path, number.Counted(root.Files, "file"))
 		}
 	}
 }

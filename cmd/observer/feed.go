@@ -15,6 +15,7 @@ import (
 	"observer/ingest"
 	"observer/ingest/feed"
 	"observer/internal/atomicfile"
+	"observer/internal/files"
 	"observer/reports/web"
 )
 
@@ -127,8 +128,7 @@ func (a *app) logFiles() []ingest.File { return a.scanner().Survey().Files }
 
 // writeFeed replaces the file whenever the snapshot changes.
 func (a *app) writeFeed(ctx context.Context, f *feed.Feed, opts *feedOptions) error {
-	log, _ := os.Stat(f.Path())
-	if out, err := os.Stat(opts.out); err == nil && os.SameFile(log, out) {
+	if files.Same(f.Path(), opts.out) {
 		return usageErrorf("--out: %s is the transcript itself", opts.out)
 	}
 	if err := os.MkdirAll(filepath.Dir(opts.out), 0o755); err != nil {

@@ -12,6 +12,7 @@ import (
 
 	"observer/ingest/adapters/cursor"
 	"observer/ingest/event"
+	"observer/internal/number"
 	"observer/reports/render"
 )
 
@@ -79,10 +80,10 @@ func runImport(ctx context.Context, a *app, path string) error {
 			return err
 		}
 		first, last := export.Period()
-		outcome = fmt.Sprintf("%s from %s to %s (UTC), %d new", plural(len(export.Rows), "row"), first.Format(time.DateOnly), last.Format(time.DateOnly), fresh)
+		outcome = fmt.Sprintf("%s from %s to %s (UTC), %d new", number.Counted(len(export.Rows), "row"), first.Format(time.DateOnly), last.Format(time.DateOnly), fresh)
 	}
 	if export.Unbilled > 0 {
-		outcome += "; left out " + plural(export.Unbilled, "unbilled row")
+		outcome += "; left out " + number.Counted(export.Unbilled, "unbilled row")
 	}
 	_, err = fmt.Fprintf(a.stdout, "%s: %s.\n", render.Printable(path), outcome)
 	return err

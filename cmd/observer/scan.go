@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"observer/ingest"
+	"observer/internal/number"
 	"observer/reports"
 )
 
@@ -43,10 +44,10 @@ func runScan(ctx context.Context, a *app, force bool) error {
 	case summary.Files == 0 && len(a.config.Team.Follow) == 0:
 		a.explainNoLogs(summary.Roots)
 	case summary.FilesRead == 0:
-		_, err = fmt.Fprintf(a.stdout, "Nothing new in %s.\n", plural(summary.Files, "log file"))
+		_, err = fmt.Fprintf(a.stdout, "Nothing new in %s.\n", number.Counted(summary.Files, "log file"))
 	default:
 		_, err = fmt.Fprintf(a.stdout, "Read %.1f MB from %d of %s in %.2f s.\n",
-			float64(summary.BytesRead)/1e6, summary.FilesRead, plural(summary.Files, "log file"), a.now().Sub(began).Seconds())
+			float64(summary.BytesRead)/1e6, summary.FilesRead, number.Counted(summary.Files, "log file"), a.now().Sub(began).Seconds())
 	}
 	return err
 }
@@ -67,7 +68,7 @@ func (a *app) scan(ctx context.Context, scanner *ingest.Scanner) (ingest.Summary
 		a.notef("Cannot read %s, so totals may be short: %v", problem.Path, problem.Err)
 	}
 	if more := len(summary.Problems) - maxProblemsListed; more > 0 {
-		a.notef("Cannot read %s.", plural(more, "more file"))
+		a.notef("Cannot read %s.", number.Counted(more, "more file"))
 	}
 	skipped, err := a.importFollowed(ctx)
 	a.noteSkippedFiles(skipped, maxProblemsListed)
@@ -79,7 +80,7 @@ func (a *app) noteSkips(summary ingest.Summary) {
 		a.notef("Skipped %s", reports.Skip{Path: skip.Path, Line: skip.Line, Reason: skip.Reason})
 	}
 	if more := summary.Skipped - int64(len(summary.FirstSkips)); more > 0 {
-		a.notef("Skipped %s; see `observer status`.", plural(int(more), "more line"))
+		a.notef("Skipped %s; see `observer status`.", number.Counted(more, "more line"))
 	}
 }
 
@@ -109,11 +110,4 @@ func (a *app) progressBar() (update func(done, total int64), remove func()) {
 			_ = bar.Finish()
 		}
 	}
-}
-
-func plural(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
 }

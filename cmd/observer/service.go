@@ -11,6 +11,7 @@ import (
 
 	"observer/ingest"
 	"observer/internal/config"
+	"observer/internal/number"
 	"observer/reports/web"
 	"observer/warehouse"
 )
@@ -109,7 +110,7 @@ func (s *service) watch() error {
 		a := s.app()
 		watcher := a.watcher(ctx, func(summary ingest.Summary) {
 			if summary.Roots != nil {
-				a.notef("Watching %s, and for new ones.", plural(summary.Files, "log file"))
+				a.notef("Watching %s, and for new ones.", number.Counted(summary.Files, "log file"))
 				s.watching.Store(true)
 			}
 			s.noticeCommit(a)

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"observer/internal/gitroot"
+	"observer/internal/number"
 	"observer/reports/habit"
 	"observer/reports/suggest"
 )
@@ -154,7 +155,7 @@ func describeEdit(edit suggest.Edit, opts *suggestOptions, sessions int) string 
 	}
 	switch {
 	case edit.Lines > 0 && edit.Changes():
-		return fmt.Sprintf("%s a block of %d lines, from %s.", wrote, edit.Lines, plural(sessions, "session"))
+		return fmt.Sprintf("%s a block of %d lines, from %s.", wrote, edit.Lines, number.Counted(sessions, "session"))
 	case edit.Lines > 0:
 		return "the block is up to date."
 	case opts.remove && edit.Changes():
@@ -164,7 +165,7 @@ func describeEdit(edit suggest.Edit, opts *suggestOptions, sessions int) string 
 	case sessions == 0:
 		return outcome + ": no session has worked in this project. `observer cost --group-by project` lists the projects."
 	case edit.Omitted == suggest.Omitted{}:
-		return fmt.Sprintf("%s: nothing recurs often enough in %s. `observer patterns` and `observer learn` show what there is.", outcome, plural(sessions, "session"))
+		return fmt.Sprintf("%s: nothing recurs often enough in %s. `observer patterns` and `observer learn` show what there is.", outcome, number.Counted(sessions, "session"))
 	}
 	return fmt.Sprintf("%s: of what recurs, %d already in the file, and %d no longer true of the working tree or not safe to quote.",
 		outcome, edit.Omitted.Known, edit.Omitted.Unconfirmed)

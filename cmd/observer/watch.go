@@ -10,6 +10,7 @@ import (
 
 	"observer/ingest"
 	"observer/ingest/spool"
+	"observer/internal/number"
 )
 
 type watchOptions struct {
@@ -41,9 +42,9 @@ func runWatch(ctx context.Context, a *app, opts watchOptions) error {
 	watcher := a.watcher(ctx, func(summary ingest.Summary) {
 		switch {
 		case summary.Roots != nil:
-			a.notef("Watching %s, and for new ones. Press Ctrl-C to stop.", plural(summary.Files, "log file"))
+			a.notef("Watching %s, and for new ones. Press Ctrl-C to stop.", number.Counted(summary.Files, "log file"))
 		case opts.verbose && summary.FilesRead > 0:
-			a.notef("%s Stored %s from %s.", a.now().Format("15:04:05.000"), plural(int(summary.BytesRead), "byte"), plural(summary.FilesRead, "log file"))
+			a.notef("%s Stored %s from %s.", a.now().Format("15:04:05.000"), number.Counted(summary.BytesRead, "byte"), number.Counted(summary.FilesRead, "log file"))
 		}
 	})
 	watcher.PollOnly = opts.poll

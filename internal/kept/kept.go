@@ -21,6 +21,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"observer/internal/atomicfile"
+	"observer/internal/files"
 	"observer/internal/scrub"
 )
 
@@ -114,9 +115,7 @@ func (s Store) Command() string {
 
 func isOnPath(program string) bool {
 	found, _ := exec.LookPath("observer")
-	a, errA := os.Stat(found)
-	b, errB := os.Stat(program)
-	return errA == nil && errB == nil && os.SameFile(a, b)
+	return files.Same(found, program)
 }
 
 func quote(path string) string {
