@@ -54,10 +54,11 @@ bench: build
 stress:
 	go test ./cmd/observer -run 'AfterAKill|AtOnce' -v -timeout 0 -args -kills 30 -soak 10m
 
+# Go would spend nearly all the time minimizing each input that reaches new code.
 FUZZTIME ?= 10m
 fuzz:
 	for file in $$(git grep -l '^func Fuzz' -- '*_test.go'); do for name in $$(grep -o '^func Fuzz[A-Za-z]*' $$file | cut -c6-); do \
-		go test ./$$(dirname $$file) -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) || exit; \
+		go test ./$$(dirname $$file) -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 0 || exit; \
 	done; done
 
 # Times the drawing of each tab and a large live session, on the history in the home folder HISTORY.

@@ -2,10 +2,13 @@ package adaptertest
 
 import (
 	"bytes"
+	"context"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"regexp"
 	"testing"
+	"time"
 
 	"observer/ingest"
 	"observer/ingest/event"
@@ -17,32 +20,64 @@ const mutationsPerLog = 20
 // Fuzz scans each case with one of its logs replaced by arbitrary bytes. No scan
 // may fail or panic, or yield a turn that the store or a report would choke on.
 func Fuzz(f *testing.F, adapter ingest.Adapter) {
-	type target struct {
-		logs   []log
-		victim log
-	}
-	var targets []target
+	var targets []*fuzzTarget
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, c := range loadCases(f, adapter.Tool) {
 		for _, l := range c.logs {
 			for range mutationsPerLog {
 				f.Add(uint(len(targets)), mutate(l, random))
 			}
-			targets = append(targets, target{c.logs, l})
+			targets = append(targets, newFuzzTarget(f, adapter, c.logs, l.name))
 		}
 	}
 	f.Fuzz(func(t *testing.T, which uint, data []byte) {
-		target, sink := targets[which%uint(len(targets))], new(Memory)
-		h := &home{t: t, scanner: newScanner(adapter, filepath.Join(t.TempDir(), "home"), sink)}
-		h.write(target.logs...)
-		h.write(target.victim.with(data))
-		h.scanAllowingProblems()
-		for _, batch := range sink.Batches {
+		for _, batch := range targets[which%uint(len(targets))].scan(t, data) {
 			for _, turn := range batch.Turns {
 				requireSound(t, turn)
 			}
 		}
 	})
+}
+
+// A fuzzTarget is a home folder that lasts for all runs, each of which replaces one log.
+type fuzzTarget struct {
+	scanner ingest.Scanner
+	path    string
+	stamps  map[event.SourceID]event.Stamp // of the case as it is written
+}
+
+func newFuzzTarget(f *testing.F, adapter ingest.Adapter, logs []log, name string) *fuzzTarget {
+	sink := new(Memory)
+	h := &home{t: f, scanner: newScanner(adapter, f.TempDir(), sink)}
+	h.write(logs...)
+	h.scan()
+	stamps, err := sink.Stamps(f.Context())
+	h.check(err)
+	return &fuzzTarget{h.scanner, filepath.Join(h.scanner.Env.Home, name), stamps}
+}
+
+// scan replaces the log, and reads from the start what that changes: the log
+// itself, or the one whose companion it is.
+func (target *fuzzTarget) scan(t *testing.T, data []byte) []*event.Batch {
+	sink := &stampedMemory{stamps: target.stamps}
+	h := &home{t: t, scanner: target.scanner}
+	h.scanner.Sink = sink
+	// A new file, since some file systems write a truncated one to disk when it is closed.
+	h.check(os.Remove(target.path))
+	h.check(os.WriteFile(target.path, data, 0o600))
+	h.check(os.Chtimes(target.path, FileTime, FileTime.Add(time.Hour)))
+	h.scanAllowingProblems()
+	return sink.Batches
+}
+
+// A stampedMemory is empty, but has a scan pass over the files with its stamps.
+type stampedMemory struct {
+	Memory
+	stamps map[event.SourceID]event.Stamp
+}
+
+func (m *stampedMemory) Stamps(context.Context) (map[event.SourceID]event.Stamp, error) {
+	return m.stamps, nil
 }
 
 func requireSound(t *testing.T, turn event.Turn) {

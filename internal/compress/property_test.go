@@ -154,28 +154,49 @@ func TestNoLineOfTroubleIsLostAndGapsAreNumberedRightly(t *testing.T) {
 	})
 }
 
-// FuzzRewrite takes its input as a body, and repeated as a result.
+// FuzzShorten takes its input as a result, and as the items of a JSON list.
+func FuzzShorten(f *testing.F) {
+	for _, seed := range []string{
+		numbered("copied n%d \xff\n", 1, 80),
+		proseOf(minTextBytes/len(proseOf(1)) + 1),
+		numbered(jsonItem, 1, 30),
+		strings.Repeat(`{"id":1,"tags":["a",{"b":null}]},`, 30),
+	} {
+		if len(shorten(seed, nil).Cuts) == 0 && len(shorten("["+seed+"0]", nil).Cuts) == 0 {
+			f.Fatalf("nothing is cut from the seed %.40q", seed)
+		}
+		f.Add(seed, "worker n47")
+	}
+	f.Fuzz(func(t *testing.T, input, prompt string) {
+		for _, text := range []string{input, "[" + input + "0]"} {
+			v := shorten(text, newQuery(prompt, ""))
+			short, ok := v.apply(text)
+			if len(v.Cuts) > 0 && !ok {
+				t.Fatalf("the cuts %v do not fit", v.Cuts)
+			}
+			if ok && text != input && json.Valid([]byte(text)) && !json.Valid([]byte(short)) {
+				t.Fatalf("JSON became %s", short)
+			}
+		}
+	})
+}
+
+// FuzzRewrite takes its input as a body, in which @ stands for a result that is
+// large enough to shorten. So inputs stay small, and few runs have a verdict to write.
 func FuzzRewrite(f *testing.F) {
 	c := New(f.TempDir()).With(on)
 	for _, api := range apis {
-		f.Add(begun(c, api, logOf(100)).body())
+		f.Add(begun(c, api, "@").body())
 	}
-	f.Add([]byte(`{"id":1,"tags":["a",{"b":null}]},`))
-	f.Add([]byte("copied 1 \xff\n"))
+	result := []byte(strings.Trim(quoted(logOf(minBytes/len(logLine)+2)), `"`))
 	f.Fuzz(func(t *testing.T, input []byte) {
-		repeated := strings.Repeat(string(input), 2*minBytes/(len(input)+1)+1)
-		list := "[" + repeated + "0]"
-		if short, ok := shorten(list, nil).apply(list); ok && json.Valid([]byte(list)) && !json.Valid([]byte(short)) {
-			t.Fatalf("JSON became %s", short)
+		body := bytes.Replace(input, []byte("@"), result, 2)
+		first, _ := c.Rewrite(body)
+		if err := checkOnlyResultsDiffer(body, first); err != nil {
+			t.Fatal(err)
 		}
-		for _, body := range [][]byte{input, begun(c, anthropic, repeated).body(), begun(c, chat, list).body()} {
-			first, _ := c.Rewrite(body)
-			if err := checkOnlyResultsDiffer(body, first); err != nil {
-				t.Fatal(err)
-			}
-			if again, _ := c.Rewrite(body); !bytes.Equal(first, again) {
-				t.Fatal("the same request was rewritten in two ways")
-			}
+		if again, _ := c.Rewrite(body); !bytes.Equal(first, again) {
+			t.Fatal("the same request was rewritten in two ways")
 		}
 	})
 }

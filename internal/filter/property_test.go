@@ -123,18 +123,25 @@ func TestNoLineOfAFailingGoTestIsLost(t *testing.T) {
 	})
 }
 
+// FuzzFilter is seeded with each stretch of a captured output that some rules shorten.
 func FuzzFilter(f *testing.F) {
+	const seedLines = 12
 	rules := allRules()
 	for _, text := range allCaptured(f) {
-		f.Add(text, uint(100), true)
-	}
-	f.Fuzz(func(t *testing.T, in string, cut uint, succeeded bool) {
-		cut %= uint(len(in) + 1)
-		for _, r := range rules {
-			out, result := apply(r, succeeded, in[:cut], in[cut:])
-			if fault := violation(in, out, result); fault != "" {
-				t.Fatalf("%s:\n%q", fault, out)
+		for lines := range slices.Chunk(slices.Collect(strings.Lines(text)), seedLines) {
+			seed := strings.Join(lines, "")
+			for which, r := range rules {
+				if _, result := apply(r, true, seed); result.DroppedLines > 0 {
+					f.Add(uint(which), seed, uint(100), true)
+				}
 			}
+		}
+	}
+	f.Fuzz(func(t *testing.T, which uint, in string, cut uint, succeeded bool) {
+		cut %= uint(len(in) + 1)
+		out, result := apply(rules[which%uint(len(rules))], succeeded, in[:cut], in[cut:])
+		if fault := violation(in, out, result); fault != "" {
+			t.Fatalf("%s:\n%q", fault, out)
 		}
 	})
 }
