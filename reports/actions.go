@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -15,17 +14,16 @@ import (
 	"observer/reports/table"
 )
 
+// ActionKinds are what a tool call can do, whatever the tool is named.
+var ActionKinds = []string{"read", "edit", "write", "command", "search", "web", "mcp", "spawn", "other"}
+
 // ActionStatuses are how a tool call can stand. It is unknown while no result is logged.
 var ActionStatuses = []string{"ok", "failed", "unknown"}
 
 // FindingKinds are the kinds of repeated call that a [Discovery] counts.
 var FindingKinds = []string{"stale_read", "rerun", "handover"}
 
-// Limits on a request for tool calls.
-const (
-	MaxActionsPage     = 10_000
-	maxActionTextBytes = 1000
-)
+const maxActionTextBytes = 1000
 
 // ActionsOptions say which tool calls to list. Empty filters select everything.
 type ActionsOptions struct {
@@ -45,27 +43,8 @@ type ActionsOptions struct {
 
 // Validate reports what is wrong with the options, by the name of its flag.
 func (o ActionsOptions) Validate() error {
-	switch {
-	case o.Limit < 1 || o.Limit > MaxActionsPage:
-		return fmt.Errorf("--limit must be from 1 to %d; `observer export` has every call", MaxActionsPage)
-	case o.Offset < 0 || o.Offset > 1<<40:
-		return fmt.Errorf("--offset %d is not a number of calls to skip", o.Offset)
-	case o.Status != "" && !slices.Contains(ActionStatuses, o.Status):
-		return fmt.Errorf("--status: there is no status %q; choose from %s", o.Status, strings.Join(ActionStatuses, ", "))
-	case o.Finding != "" && !slices.Contains(FindingKinds, o.Finding):
-		return fmt.Errorf("--finding: there is no finding %q; choose from %s", o.Finding, strings.Join(FindingKinds, ", "))
-	case len(o.Text) > maxActionTextBytes || !utf8.ValidString(o.Text+o.Target+o.Call):
+	if len(o.Text) > maxActionTextBytes || !utf8.ValidString(o.Text+o.Target+o.Call) {
 		return fmt.Errorf("--text, --target and --call must be UTF-8, and --text at most %d bytes", maxActionTextBytes)
-	}
-	return CheckActionKinds(o.Kinds)
-}
-
-// CheckActionKinds reports the first of kinds that is not among [ActionKinds].
-func CheckActionKinds(kinds []string) error {
-	for _, kind := range kinds {
-		if !slices.Contains(ActionKinds, kind) {
-			return fmt.Errorf("--kind: there is no kind %q; choose from %s", kind, strings.Join(ActionKinds, ", "))
-		}
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package reports
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -13,20 +12,6 @@ import (
 
 // Dimensions are what cost can be grouped by.
 var Dimensions = []string{"model", "session", "day", "week", "month", "project", "tool", "branch", "agent", "team", "user", "machine", "account"}
-
-// ParseDimensions reads a list such as "day,model".
-func ParseDimensions(list string) ([]string, error) {
-	var by []string
-	for name := range strings.SplitSeq(strings.ToLower(list), ",") {
-		if name = strings.TrimSpace(name); !slices.Contains(Dimensions, name) {
-			return nil, fmt.Errorf("cannot group by %q; choose from %s", name, strings.Join(Dimensions, ", "))
-		}
-		if !slices.Contains(by, name) {
-			by = append(by, name)
-		}
-	}
-	return by, nil
-}
 
 // Cost is what the selected turns used and cost, in groups.
 type Cost struct {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"observer/queries"
@@ -25,13 +24,8 @@ type SearchOptions struct {
 	Limit   int      // zero lists all
 }
 
-// Validate reports what is wrong with the options.
+// Validate reports what is wrong with the query.
 func (o SearchOptions) Validate() error {
-	for _, place := range o.In {
-		if !slices.Contains(SearchPlaces, place) {
-			return fmt.Errorf("--in: cannot search in %q; choose from %s", place, strings.Join(SearchPlaces, ", "))
-		}
-	}
 	_, err := parseSearch(o.Query)
 	return err
 }
@@ -74,12 +68,12 @@ type searchRow struct {
 
 // Search finds stored text, whatever its case.
 func (s Source) Search(ctx context.Context, selection queries.Selection, opts SearchOptions) (*SearchResults, error) {
-	if err := opts.Validate(); err != nil {
+	terms, err := parseSearch(opts.Query)
+	if err != nil {
 		return nil, err
 	}
-	terms, _ := parseSearch(opts.Query) // it is valid
 	results := &SearchResults{Query: opts.Query, Rows: []SearchHit{}}
-	err := s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
+	err = s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
 		rows, err := queries.AllInLittleMemory[searchRow](ctx, snapshot, "search", opts.args(terms))
 		if err != nil {
 			return err

@@ -2,8 +2,6 @@ package reports
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -25,17 +23,6 @@ type StepOptions struct {
 
 	Limit  int // zero lists all
 	Offset *int
-}
-
-// Validate reports what is wrong with the options, by the name of its flag.
-func (o StepOptions) Validate() error {
-	switch {
-	case o.Show != "" && !slices.Contains(StepViews, o.Show):
-		return fmt.Errorf("--show: there is no view %q; choose from %s", o.Show, strings.Join(StepViews, ", "))
-	case o.Limit < 0 || o.Offset != nil && *o.Offset < 0:
-		return errors.New("--limit and --offset must not be negative")
-	}
-	return nil
 }
 
 // A StepPage places some steps among a session's, and sums up what the rest would show.

@@ -12,9 +12,6 @@ import (
 	"observer/queries"
 )
 
-// ActionKinds are what a tool call can do, whatever the tool is named.
-var ActionKinds = []string{"read", "edit", "write", "command", "search", "web", "mcp", "spawn", "other"}
-
 // A TailFilter narrows a [Tail] beyond its selection. Empty fields select everything.
 type TailFilter struct {
 	Session string // an id, or its start

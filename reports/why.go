@@ -3,7 +3,6 @@ package reports
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -18,24 +17,11 @@ var WhyGroupings = []string{"cause", "tool", "file", "command", "server"}
 type WhyOptions struct {
 	Session string // a whole id, see [Source.ResolveSession]; empty is every session
 	By      string // one of the [WhyGroupings]
-	Cause   string // one of the [Causes], to list its items
+	Cause   string // one of the [Causes], to list its items; only with the default By
 	Limit   int    // the items to list, of each cause; default 20
 }
 
 const defaultListed = 20
-
-// Validate reports what is wrong with the options.
-func (o WhyOptions) Validate() error {
-	switch {
-	case o.By != "" && !slices.Contains(WhyGroupings, o.By):
-		return fmt.Errorf("--by: cannot group by %q; choose from %s", o.By, strings.Join(WhyGroupings, ", "))
-	case o.Cause != "" && !slices.Contains(Causes(), o.Cause):
-		return fmt.Errorf("--cause: there is no cause %q; choose from %s", o.Cause, strings.Join(Causes(), ", "))
-	case o.Cause != "" && o.By != "" && o.By != "cause":
-		return fmt.Errorf("cannot have both --by %s and --cause %s; give one", o.By, o.Cause)
-	}
-	return nil
-}
 
 // listed returns the cause, as a ledger names it, whose items are asked
 // for. It is empty when the causes themselves are.
@@ -87,9 +73,6 @@ type WhyRow struct {
 
 // Why explains the cost of the selected turns.
 func (s Source) Why(ctx context.Context, selection queries.Selection, options WhyOptions) (*Why, error) {
-	if err := options.Validate(); err != nil {
-		return nil, err
-	}
 	report := &Why{Session: options.Session, By: cmp.Or(options.By, "cause"), Cause: options.Cause}
 	err := s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
 		accounts, total, err := readAccounts(ctx, snapshot, options)
@@ -179,9 +162,6 @@ type ChargedTurn struct {
 // WhyTurns returns the dearest turns behind the items that options list, or behind
 // the one with the key item.
 func (s Source) WhyTurns(ctx context.Context, selection queries.Selection, options WhyOptions, item string) (turns []ChargedTurn, err error) {
-	if err := options.Validate(); err != nil {
-		return nil, err
-	}
 	err = s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
 		charges, err := readTurnCharges(ctx, snapshot, options, item)
 		if err != nil {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -12,10 +11,11 @@ import (
 
 type actionsOptions struct {
 	reportOptions
-	reports.ActionsOptions
-	format format
-	within time.Duration
+	actions reports.ActionsOptions
+	within  time.Duration
 }
+
+const maxActionsPage = 10_000
 
 func newActionsCommand(a *app) *cobra.Command {
 	var opts actionsOptions
@@ -32,48 +32,49 @@ unless a period is given.`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runActions(cmd.Context(), a, &opts) },
 	}
 	opts.register(cmd, defaultDays)
-	opts.format.register(cmd, reportFormats...)
 	flags := cmd.Flags()
-	flags.StringSliceVar(&opts.Kinds, "kind", nil, "only this `LIST` of kinds: "+strings.Join(reports.ActionKinds, ", "))
-	flags.StringVar(&opts.Status, "status", "", "only calls with this `STATUS`: "+strings.Join(reports.ActionStatuses, ", "))
-	flags.StringVar(&opts.Session, "session", "", "only the session with this `ID`, or a unique start of one")
-	flags.StringVar(&opts.Target, "target", "", "only calls on this `PATH`, or its last elements, or this whole command")
-	flags.StringVar(&opts.Text, "text", "", "only calls with this `TEXT` in their name, target or output")
-	flags.StringVar(&opts.Finding, "finding", "", "only calls that discover counts as this `KIND`: "+strings.Join(reports.FindingKinds, ", "))
+	kindsFlag(cmd, &opts.actions.Kinds)
+	choiceFlag(cmd, &opts.actions.Status, "status", "", reports.ActionStatuses, "only calls with this `STATUS`")
+	opts.registerSession()
+	flags.StringVar(&opts.actions.Target, "target", "", "only calls on this `PATH`, or its last elements, or this whole command")
+	flags.StringVar(&opts.actions.Text, "text", "", "only calls with this `TEXT` in their name, target or output")
+	choiceFlag(cmd, &opts.actions.Finding, "finding", "", reports.FindingKinds, "only calls that discover counts as this `KIND`")
 	flags.DurationVar(&opts.within, "within", 0, "only calls of the period that are at most this `DURATION` old, such as 24h")
-	flags.Int64Var(&opts.ID, "id", 0, "only the call whose action_id is `N`")
-	flags.StringVar(&opts.Call, "call", "", "only the call that its tool gave this `ID`")
-	flags.BoolVar(&opts.Excerpts, "excerpts", false, "add the stored start and end of each output")
-	flags.IntVar(&opts.Limit, "limit", 50, "list `N` calls")
-	flags.IntVar(&opts.Offset, "offset", 0, "skip the latest `N`")
-	completeWith(cmd, "kind", reports.ActionKinds)
-	completeWith(cmd, "finding", reports.FindingKinds)
-	completeWith(cmd, "status", reports.ActionStatuses)
+	flags.Int64Var(&opts.actions.ID, "id", 0, "only the call whose action_id is `N`")
+	flags.StringVar(&opts.actions.Call, "call", "", "only the call that its tool gave this `ID`")
+	flags.BoolVar(&opts.actions.Excerpts, "excerpts", false, "add the stored start and end of each output")
+	intFlag(cmd, &opts.actions.Limit, "limit", 50, 1, maxActionsPage, "list `N` calls")
+	offsetFlag(cmd, &opts.actions.Offset)
 	return cmd
 }
 
+func kindsFlag(cmd *cobra.Command, p *[]string) {
+	choiceListFlag(cmd, p, "kind", nil, reports.ActionKinds, "only this `LIST` of kinds")
+}
+
 func runActions(ctx context.Context, a *app, opts *actionsOptions) error {
-	if err := opts.Validate(); err != nil {
+	if err := opts.actions.Validate(); err != nil {
 		return usageError{err}
 	}
 	if opts.within < 0 {
 		return usageErrorf("--within must not be negative")
 	} else if opts.within > 0 {
-		opts.After = a.now().Add(-opts.within)
+		opts.actions.After = a.now().Add(-opts.within)
 	}
-	if (opts.Session != "" || opts.ID != 0 || opts.Call != "") && !opts.cmd.Flags().Changed("days") {
-		opts.days = allHistory
+	if opts.actions.ID != 0 || opts.actions.Call != "" {
+		opts.anyAge()
 	}
 	source, selection, err := a.begin(ctx, &opts.reportOptions)
-	if err == nil && opts.Session != "" {
-		opts.Session, err = source.ResolveSession(ctx, opts.Session)
-	}
 	if err != nil {
 		return err
 	}
-	actions, err := source.Actions(ctx, selection, opts.ActionsOptions)
-	if err != nil || actions.Total.ToolCalls == 0 && a.skipsEmpty(opts.format, actions.Period) {
+	opts.actions.Session = opts.session
+	actions, err := source.Actions(ctx, selection, opts.actions)
+	if err != nil {
 		return err
+	}
+	if actions.Total.ToolCalls == 0 {
+		return a.showEmpty(opts.format, actions, actions.Period)
 	}
 	return a.show(opts.format, actions)
 }

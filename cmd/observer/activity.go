@@ -6,13 +6,8 @@ import (
 	"github.com/spf13/cobra"
 )
 
-type activityOptions struct {
-	reportOptions
-	format format
-}
-
 func newActivityCommand(a *app) *cobra.Command {
-	var opts activityOptions
+	var opts reportOptions
 	cmd := &cobra.Command{
 		Use:   "activity",
 		Short: "Show when each tool was at work, and what it did",
@@ -25,18 +20,20 @@ adds the usage in each hour of the week.`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runActivity(cmd.Context(), a, &opts) },
 	}
 	opts.register(cmd, defaultDays)
-	opts.format.register(cmd, reportFormats...)
 	return cmd
 }
 
-func runActivity(ctx context.Context, a *app, opts *activityOptions) error {
-	source, selection, err := a.begin(ctx, &opts.reportOptions)
+func runActivity(ctx context.Context, a *app, opts *reportOptions) error {
+	source, selection, err := a.begin(ctx, opts)
 	if err != nil {
 		return err
 	}
 	activity, err := source.Activity(ctx, selection, a.now())
-	if err != nil || len(activity.Tools) == 0 && a.skipsEmpty(opts.format, activity.Period) {
+	if err != nil {
 		return err
+	}
+	if len(activity.Tools) == 0 {
+		return a.showEmpty(opts.format, activity, activity.Period)
 	}
 	return a.show(opts.format, activity)
 }

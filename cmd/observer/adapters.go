@@ -1,6 +1,8 @@
 package main
 
 import (
+	"sync"
+
 	"observer/ingest"
 	"observer/ingest/adapters/claudecode"
 	"observer/ingest/adapters/cline"
@@ -33,10 +35,9 @@ func adapters() []ingest.Adapter {
 	}
 }
 
-func toolNames() []string {
-	var names []string
+var toolNames = sync.OnceValue(func() (names []string) {
 	for _, adapter := range adapters() {
 		names = append(names, adapter.Tool)
 	}
 	return names
-}
+})

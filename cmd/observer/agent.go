@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"net/http"
-	"slices"
 	"strings"
 	"sync"
 
@@ -36,21 +35,13 @@ AGENT is main, which is the default, a subagent's number, or the start of its id
 		RunE: func(cmd *cobra.Command, args []string) error { return runAgent(cmd.Context(), a, &opts, args) },
 	}
 	opts.registerMoment(cmd, 50)
-	flags := cmd.Flags()
-	flags.StringVar(&opts.view, "show", reports.AgentViews[0], "the `VIEW`: "+strings.Join(reports.AgentViews, ", "))
-	flags.IntVar(&opts.offset, "offset", 0, "skip the first `N`")
-	flags.BoolVar(&opts.brief, "brief", false, "have a model sum the agent up, as summarize does, at your cost")
-	completeWith(cmd, "show", reports.AgentViews)
+	choiceFlag(cmd, &opts.view, "show", reports.AgentViews[0], reports.AgentViews, "the `VIEW`")
+	offsetFlag(cmd, &opts.offset)
+	cmd.Flags().BoolVar(&opts.brief, "brief", false, "have a model sum the agent up, as summarize does, at your cost")
 	return cmd
 }
 
 func runAgent(ctx context.Context, a *app, opts *agentOptions, args []string) error {
-	switch {
-	case !slices.Contains(reports.AgentViews, opts.view):
-		return usageErrorf("--show: choose from %s", strings.Join(reports.AgentViews, ", "))
-	case opts.offset < 0:
-		return usageErrorf("--offset must not be negative")
-	}
 	source, id, moment, err := a.beginMoment(ctx, &opts.momentOptions, args)
 	if err != nil {
 		return err
@@ -63,7 +54,7 @@ func runAgent(ctx context.Context, a *app, opts *agentOptions, args []string) er
 	if err != nil {
 		return err
 	}
-	if text, isChosen := report.ChosenText(); isChosen && opts.format.name == "table" {
+	if text, isChosen := report.ChosenText(); isChosen && opts.format == "table" {
 		if text.Origin == reports.FromExcerpt {
 			a.notef("This is only what is stored; no log gives the rest.")
 		}

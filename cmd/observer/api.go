@@ -104,7 +104,7 @@ func (s *service) serveWorkbook(w http.ResponseWriter, r *http.Request) error {
 	const contentType = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 	return s.serveDownload(w, r, route{command: newExportCommand}, contentType, func(a *app, call *call) (string, error) {
 		call.args = []string{"xlsx"}
-		return "observer-" + a.localNow().Format(time.DateOnly) + ".xlsx", call.cmd.Flags().Set("out", "-")
+		return a.workbookStem() + ".xlsx", call.cmd.Flags().Set("out", "-")
 	})
 }
 

@@ -66,8 +66,13 @@ func (c *call) set(name string, values []string) error {
 	case slices.Contains(strings.Fields(c.route.argument), name):
 	case flag == nil || !slices.Contains(parameters, name):
 		return errors.New("this route has no such parameter")
-	case c.cmd.Flags().Set(flag.Name, value) != nil:
-		return fmt.Errorf("%q is not a valid %s", value, flag.Value.Type())
+	default:
+		err := c.cmd.Flags().Set(flag.Name, value)
+		if remedy, ok := errors.AsType[usageError](err); ok {
+			return fmt.Errorf("%q is not valid; %w", value, remedy)
+		} else if err != nil {
+			return fmt.Errorf("%q is not a valid %s", value, flag.Value.Type())
+		}
 	}
 	return nil
 }

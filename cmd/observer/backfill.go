@@ -12,7 +12,7 @@ import (
 )
 
 type backfillOptions struct {
-	format format
+	format string
 	chosen map[string]*bool // by mode
 	tools  []string
 	dryRun bool
@@ -37,37 +37,26 @@ An upgrade does not need it: the next scan reads again what has to be.`,
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	opts.chosen[backfill.All.Name] = flags.Bool(backfill.All.Name, false, "read every tool's logs")
-	flags.StringSliceVar(&opts.tools, "tool", nil, "read the logs of the tool `NAME`; may be repeated")
+	choiceListFlag(cmd, &opts.tools, "tool", nil, toolNames(), "read the logs of the tool `NAME`; may be repeated")
 	flags.BoolVar(&opts.dryRun, "dry-run", false, "count the logs, and change nothing")
-	flags.IntVar(&opts.limit, "limit", 0, "read only the `N` logs that were read longest ago")
-	opts.format.register(cmd, reportFormats...)
+	intFlag(cmd, &opts.limit, "limit", 0, 0, unbounded, "read only the `N` logs that were read longest ago")
+	formatFlag(cmd, &opts.format, reportFormats...)
 	for _, mode := range backfill.Named {
 		opts.chosen[mode.Name] = flags.Bool(mode.Name, false, mode.Recovers+" ("+strings.Join(mode.Tools, ", ")+")")
 	}
-	completeWith(cmd, "tool", toolNames())
 	return cmd
 }
 
 // modes returns the rows of the table that the flags choose.
-func (o *backfillOptions) modes() ([]backfill.Mode, error) {
-	for _, name := range o.tools {
-		tool := strings.ToLower(name)
-		if !slices.Contains(toolNames(), tool) {
-			return nil, usageErrorf("--tool: there is no tool %q; choose from %s", name, strings.Join(toolNames(), ", "))
-		}
+func (o *backfillOptions) modes() []backfill.Mode {
+	for _, tool := range o.tools {
 		o.chosen[backfill.ForTool(tool).Name] = new(true)
 	}
-	if o.limit < 0 {
-		return nil, usageErrorf("--limit must not be negative")
-	}
-	return slices.DeleteFunc(backfill.Modes(toolNames()), func(m backfill.Mode) bool { return o.chosen[m.Name] == nil || !*o.chosen[m.Name] }), nil
+	return slices.DeleteFunc(backfill.Modes(toolNames()), func(m backfill.Mode) bool { return o.chosen[m.Name] == nil || !*o.chosen[m.Name] })
 }
 
 func runBackfill(ctx context.Context, a *app, opts *backfillOptions) error {
-	modes, err := opts.modes()
-	if err != nil {
-		return err
-	}
+	modes := opts.modes()
 	if len(modes) == 0 {
 		modes, opts.dryRun = backfill.Modes(toolNames()), true
 		defer a.notef("Name a mode to run it, as in `observer backfill --all`.")

@@ -6,13 +6,8 @@ import (
 	"github.com/spf13/cobra"
 )
 
-type baselinesOptions struct {
-	reportOptions
-	format format
-}
-
 func newBaselinesCommand(a *app) *cobra.Command {
-	var opts baselinesOptions
+	var opts reportOptions
 	cmd := &cobra.Command{
 		Use:   "baselines",
 		Short: "Show what is usual for each type of agent",
@@ -23,18 +18,20 @@ each type of agent, from its latest runs. Insights scores a run against these.`,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return runBaselines(cmd.Context(), a, &opts) },
 	}
 	opts.register(cmd, allHistory)
-	opts.format.register(cmd, reportFormats...)
 	return cmd
 }
 
-func runBaselines(ctx context.Context, a *app, opts *baselinesOptions) error {
-	source, selection, err := a.begin(ctx, &opts.reportOptions)
+func runBaselines(ctx context.Context, a *app, opts *reportOptions) error {
+	source, selection, err := a.begin(ctx, opts)
 	if err != nil {
 		return err
 	}
 	baselines, err := source.Baselines(ctx, selection, a.now())
-	if err != nil || len(baselines.Rows) == 0 && a.skipsEmpty(opts.format, baselines.Period) {
+	if err != nil {
 		return err
+	}
+	if len(baselines.Rows) == 0 {
+		return a.showEmpty(opts.format, baselines, baselines.Period)
 	}
 	return a.show(opts.format, baselines)
 }

@@ -7,7 +7,7 @@ import (
 )
 
 func newBlocksCommand(a *app) *cobra.Command {
-	var opts rankingOptions
+	var opts listingOptions
 	cmd := &cobra.Command{
 		Use:   "blocks",
 		Short: "Show five-hour windows, the burn rate and logged rate limits",
@@ -19,18 +19,21 @@ rate limits, as Codex does, it shows the readings. It never guesses at quota.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runBlocks(cmd.Context(), a, &opts) },
 	}
-	opts.register(cmd, 10, "list the latest `N` windows; JSON and CSV have all")
+	opts.registerRanking(cmd, 10, "list the latest `N` windows; JSON and CSV have all")
 	return cmd
 }
 
-func runBlocks(ctx context.Context, a *app, opts *rankingOptions) error {
+func runBlocks(ctx context.Context, a *app, opts *listingOptions) error {
 	source, selection, err := a.begin(ctx, &opts.reportOptions)
 	if err != nil {
 		return err
 	}
 	blocks, err := source.Blocks(ctx, selection, a.now(), opts.limit)
-	if err != nil || len(blocks.Rows)+len(blocks.Limits) == 0 && a.skipsEmpty(opts.format, blocks.Period) {
+	if err != nil {
 		return err
+	}
+	if len(blocks.Rows)+len(blocks.Limits) == 0 {
+		return a.showEmpty(opts.format, blocks, blocks.Period)
 	}
 	return a.show(opts.format, blocks)
 }

@@ -13,7 +13,6 @@ import (
 
 type budgetOptions struct {
 	reportOptions
-	format format
 	warnAt float64
 }
 
@@ -40,7 +39,6 @@ It exits with 1 if a limit is exceeded, or has reached --warn-at.`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runBudget(cmd.Context(), a, &opts) },
 	}
 	opts.register(cmd, allHistory)
-	opts.format.register(cmd, reportFormats...)
 	cmd.Flags().Float64Var(&opts.warnAt, "warn-at", 0, "also exit with 1 from this `PERCENT` of a limit")
 	return cmd
 }

@@ -10,8 +10,7 @@ import (
 
 type compressionOptions struct {
 	reportOptions
-	format format
-	by     string
+	by string
 }
 
 func newCompressionCommand(a *app) *cobra.Command {
@@ -32,16 +31,11 @@ dollars are estimated from them.`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runCompression(cmd.Context(), a, &opts) },
 	}
 	opts.register(cmd, defaultDays)
-	opts.format.register(cmd, reportFormats...)
-	cmd.Flags().StringVar(&opts.by, "by", "model", "list each layer's savings by `GROUP`: model or day")
-	completeWith(cmd, "by", []string{"model", "day"})
+	choiceFlag(cmd, &opts.by, "by", "model", []string{"model", "day"}, "list each layer's savings by `GROUP`")
 	return cmd
 }
 
 func runCompression(ctx context.Context, a *app, opts *compressionOptions) error {
-	if opts.by != "model" && opts.by != "day" {
-		return usageErrorf("cannot list by %q; choose from model, day", opts.by)
-	}
 	source, selection, err := a.begin(ctx, &opts.reportOptions)
 	if err != nil {
 		return err

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,8 +14,7 @@ const noCallsNote = "No calls went through the proxy in this selection. `observe
 
 type costOptions struct {
 	reportOptions
-	format  format
-	groupBy string
+	groupBy []string
 	source  string
 }
 
@@ -43,40 +41,27 @@ A call that both the proxy and a log saw counts once, with the proxy's counts.
 		RunE: func(cmd *cobra.Command, _ []string) error { return runCost(cmd.Context(), a, &opts) },
 	}
 	opts.register(cmd, defaultDays)
-	opts.format.register(cmd, reportFormats...)
-	cmd.Flags().StringVar(&opts.groupBy, "group-by", "model", "a `LIST` of what to group by")
-	completeWith(cmd, "group-by", reports.Dimensions)
-	cmd.Flags().StringVar(&opts.source, "source", "auto", "take usage from `SOURCE`: "+strings.Join(queries.Sources, ", "))
-	completeWith(cmd, "source", queries.Sources)
+	choiceListFlag(cmd, &opts.groupBy, "group-by", []string{"model"}, reports.Dimensions, "a `LIST` of what to group by")
+	choiceFlag(cmd, &opts.source, "source", "auto", queries.Sources, "take usage from `SOURCE`")
 	return cmd
 }
 
 func runCost(ctx context.Context, a *app, opts *costOptions) error {
-	by, err := reports.ParseDimensions(opts.groupBy)
-	if err != nil {
-		return usageErrorf("--group-by: %w", err)
-	}
-	if !slices.Contains(queries.Sources, opts.source) {
-		return usageErrorf("--source: there is no source %q; choose from %s", opts.source, strings.Join(queries.Sources, ", "))
-	}
 	source, selection, err := a.begin(ctx, &opts.reportOptions)
 	if err != nil {
 		return err
 	}
 	selection.Source = opts.source
-	cost, err := source.Cost(ctx, selection, by)
-	if err != nil {
+	cost, err := source.Cost(ctx, selection, opts.groupBy)
+	switch {
+	case err != nil:
 		return err
+	case len(cost.Rows) > 0:
+		return a.show(opts.format, cost)
+	case opts.source == "proxy":
+		a.notef(noCallsNote)
+		return a.showNothing(opts.format, cost)
+	default:
+		return a.showEmpty(opts.format, cost, cost.Period)
 	}
-	if len(cost.Rows) == 0 {
-		if opts.source == "proxy" {
-			a.notef(noCallsNote)
-		} else {
-			a.explainEmpty(cost.Period)
-		}
-		if opts.format.name == "table" {
-			return nil
-		}
-	}
-	return a.show(opts.format, cost)
 }

@@ -17,7 +17,7 @@ import (
 
 type demoOptions struct {
 	dir       string
-	megabytes int64
+	megabytes int
 	seed      uint64
 }
 
@@ -40,15 +40,12 @@ are not touched.`,
 	flags := cmd.Flags()
 	flags.SetInterspersed(false) // flags after the command are its own
 	flags.StringVar(&opts.dir, "keep", "", "make the history in the new folder `DIR`, and keep it")
-	flags.Int64Var(&opts.megabytes, "mb", 80, "the `SIZE` of the history in megabytes")
+	intFlag(cmd, &opts.megabytes, "mb", 80, 1, maxDemoMegabytes, "the `SIZE` of the history in megabytes")
 	flags.Uint64Var(&opts.seed, "seed", 1, "the `NUMBER` that the history is made from")
 	return cmd
 }
 
 func runDemo(ctx context.Context, a *app, opts demoOptions, args []string) (err error) {
-	if opts.megabytes < 1 || opts.megabytes > maxDemoMegabytes {
-		return usageErrorf("--mb must be from 1 to %d", maxDemoMegabytes)
-	}
 	home := opts.dir
 	if home != "" {
 		err = os.Mkdir(home, 0o700) // never an existing folder, where made-up logs could mix with real ones
@@ -59,7 +56,7 @@ func runDemo(ctx context.Context, a *app, opts demoOptions, args []string) (err 
 		return fmt.Errorf("make a folder for the demo: %w", err)
 	}
 	var savings sample.Savings
-	if _, err := sample.Write(ctx, home, sample.Options{Seed: opts.seed, Bytes: opts.megabytes * 1e6, End: a.now(), Savings: &savings}); err != nil {
+	if _, err := sample.Write(ctx, home, sample.Options{Seed: opts.seed, Bytes: int64(opts.megabytes) * 1e6, End: a.now(), Savings: &savings}); err != nil {
 		return err
 	}
 	if err := spoolSavings(ctx, spool.In(home), savings); err != nil {

@@ -18,7 +18,7 @@ and shows B less A in time, tool calls, failures and cost.`,
 		RunE:    func(cmd *cobra.Command, args []string) error { return runDiff(cmd.Context(), a, &opts, args) },
 	}
 	opts.registerBasics(cmd)
-	opts.format.register(cmd, reportFormats...)
+	formatFlag(cmd, &opts.format, reportFormats...)
 	return cmd
 }
 

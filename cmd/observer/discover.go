@@ -6,14 +6,8 @@ import (
 	"github.com/spf13/cobra"
 )
 
-type discoverOptions struct {
-	reportOptions
-	format format
-	limit  int
-}
-
 func newDiscoverCommand(a *app) *cobra.Command {
-	var opts discoverOptions
+	var opts listingOptions
 	cmd := &cobra.Command{
 		Use:   "discover",
 		Short: "Find stale re-reads and other repeated work, with their cost",
@@ -25,16 +19,11 @@ over from another within an hour. It prices them as "observer why" does.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runDiscover(cmd.Context(), a, &opts) },
 	}
-	opts.register(cmd, defaultDays)
-	opts.format.register(cmd, reportFormats...)
-	cmd.Flags().IntVar(&opts.limit, "limit", 10, "list the dearest `N` of each kind")
+	opts.registerRanking(cmd, 10, "list the dearest `N` of each kind")
 	return cmd
 }
 
-func runDiscover(ctx context.Context, a *app, opts *discoverOptions) error {
-	if opts.limit < 1 {
-		return usageErrorf("--limit must be at least 1")
-	}
+func runDiscover(ctx context.Context, a *app, opts *listingOptions) error {
 	source, selection, err := a.begin(ctx, &opts.reportOptions)
 	if err != nil {
 		return err
@@ -44,10 +33,7 @@ func runDiscover(ctx context.Context, a *app, opts *discoverOptions) error {
 		return err
 	}
 	if found.Total.Turns == 0 && len(found.StaleReads)+len(found.Reruns)+len(found.SharedFiles) == 0 {
-		a.explainEmpty(found.Period)
-		if opts.format.name == "table" {
-			return nil
-		}
+		return a.showEmpty(opts.format, found, found.Period)
 	}
 	return a.show(opts.format, found)
 }

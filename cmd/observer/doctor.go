@@ -16,7 +16,7 @@ import (
 )
 
 func newDoctorCommand(a *app) *cobra.Command {
-	var f format
+	var format string
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the config, the store and the logs, and say how to fix them",
@@ -26,13 +26,13 @@ nothing, and does not scan. It exits with 1 for errors, but not for warnings.`,
 		Example: `  observer doctor
   observer doctor --json`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return runDoctor(cmd.Context(), a, f) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return runDoctor(cmd.Context(), a, format) },
 	}
-	f.register(cmd, reportFormats...)
+	formatFlag(cmd, &format, reportFormats...)
 	return cmd
 }
 
-func runDoctor(ctx context.Context, a *app, f format) error {
+func runDoctor(ctx context.Context, a *app, format string) error {
 	checkup, err := a.checkup(ctx)
 	if err != nil {
 		return err
@@ -41,7 +41,7 @@ func runDoctor(ctx context.Context, a *app, f format) error {
 	if err != nil {
 		return err
 	}
-	if err := a.show(f, diagnosis); err != nil || diagnosis.Errors == 0 {
+	if err := a.show(format, diagnosis); err != nil || diagnosis.Errors == 0 {
 		return err
 	}
 	return fmt.Errorf("doctor found %s", number.Counted(diagnosis.Errors, "error"))

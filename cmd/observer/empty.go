@@ -41,3 +41,17 @@ func (a *app) listRoots(roots []ingest.Root) {
 		}
 	}
 }
+
+// showEmpty ends a report that has no rows, and says why.
+func (a *app) showEmpty(format string, report reports.Report, period reports.Period) error {
+	a.explainEmpty(period)
+	return a.showNothing(format, report)
+}
+
+// showNothing spares people an empty table. Programs still get their document.
+func (a *app) showNothing(format string, report reports.Report) error {
+	if format == "table" {
+		return nil
+	}
+	return a.show(format, report)
+}

@@ -7,13 +7,8 @@ import (
 	"github.com/spf13/cobra"
 )
 
-type eventOptions struct {
-	reportOptions
-	format format
-}
-
 func newEventCommand(a *app) *cobra.Command {
-	var opts eventOptions
+	var opts reportOptions
 	cmd := &cobra.Command{
 		Use:   "event ID",
 		Short: "Show a tool call or message in full",
@@ -25,16 +20,16 @@ ID is an event_id of "observer agent", or an action_id of "observer actions".`,
 		RunE:    func(cmd *cobra.Command, args []string) error { return runEvent(cmd.Context(), a, &opts, args[0]) },
 	}
 	opts.registerBasics(cmd)
-	opts.format.register(cmd, "text", "json")
+	formatFlag(cmd, &opts.format, "text", "json")
 	return cmd
 }
 
-func runEvent(ctx context.Context, a *app, opts *eventOptions, number string) error {
+func runEvent(ctx context.Context, a *app, opts *reportOptions, number string) error {
 	id, err := strconv.ParseInt(number, 10, 64)
 	if err != nil {
 		return usageErrorf("%q is not an event's id, which is a number", number)
 	}
-	source, selection, err := a.begin(ctx, &opts.reportOptions)
+	source, selection, err := a.begin(ctx, opts)
 	if err != nil {
 		return err
 	}

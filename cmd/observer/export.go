@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"observer/internal/atomicfile"
-	"observer/internal/config"
 	"observer/queries"
 	"observer/reports"
 	"observer/reports/render/xlsx"
@@ -56,11 +55,10 @@ Only the files that have changed are written again.`,
 			return runExport(cmd.Context(), a, &opts, strings.ToLower(args[0]))
 		},
 	}
-	opts.register(cmd, allHistory)
+	opts.registerSelection(cmd, allHistory)
 	cmd.Flags().StringVarP(&opts.out, "out", "o", "", "write to `PATH`, or to standard output for -")
-	cmd.Flags().StringVar(&opts.table, "table", "turns", "the `NAME` of the table: "+strings.Join(reports.ExportTables, ", "))
+	choiceFlag(cmd, &opts.table, "table", "turns", reports.ExportTables, "the `NAME` of the table")
 	cmd.Flags().BoolVar(&opts.newMachine, "new-machine", false, "export parquet as another machine from now on, for a store that was copied")
-	completeWith(cmd, "table", reports.ExportTables)
 	return cmd
 }
 
@@ -71,12 +69,10 @@ func runExport(ctx context.Context, a *app, opts *exportOptions, format string) 
 		return runExportDataset(ctx, a, opts)
 	case opts.newMachine:
 		return usageErrorf("--new-machine applies only to parquet")
-	case !slices.Contains(reports.ExportTables, opts.table):
-		return usageErrorf("--table: choose from %s", strings.Join(reports.ExportTables, ", "))
 	case format == "xlsx" && opts.cmd.Flags().Changed("table"):
 		return usageErrorf("--table does not apply to a workbook, which has several")
 	case format == "xlsx" && opts.out == "":
-		opts.out = unusedName("observer-"+a.now().Format(time.DateOnly), ".xlsx")
+		opts.out = unusedName(a.workbookStem(), ".xlsx")
 	}
 	toStdout := opts.out == "" || opts.out == "-"
 	if err := a.refuseBinaryToTerminal(format, "name a file with --out"); err != nil && toStdout {
@@ -116,6 +112,8 @@ func (a *app) prepareExport(ctx context.Context, source reports.Source, selectio
 	return func(w io.Writer) error { return a.writeTable(w, format, export.Table) }, export.Cost, err
 }
 
+func (p *process) workbookStem() string { return "observer-" + p.localNow().Format(time.DateOnly) }
+
 // unusedName returns a file name that replaces nothing: an earlier export may
 // have been edited since.
 func unusedName(stem, extension string) string {
@@ -126,14 +124,4 @@ func unusedName(stem, extension string) string {
 		}
 		name = fmt.Sprintf("%s-%d%s", stem, n, extension)
 	}
-}
-
-// expandHome reads a leading ~, which a shell leaves as it is in quotes and in --out=~/DIR.
-// As to a shell, it is the user's own home, whatever --home says.
-func expandHome(path string) string {
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return path
-	}
-	return config.ExpandHome(path, home)
 }

@@ -12,8 +12,7 @@ import (
 
 type learnOptions struct {
 	suggestOptions
-	format      format
-	minFailures int64
+	minFailures int
 	apply       bool
 }
 
@@ -35,27 +34,21 @@ With --apply it also updates the block of "observer suggest" in this project.`,
 	}
 	opts.register(cmd, defaultDays)
 	opts.registerFiles(cmd)
-	opts.format.register(cmd, reportFormats...)
-	cmd.Flags().Int64Var(&opts.minFailures, "min-failures", 1, "list only corrections made `N` times or more")
+	intFlag(cmd, &opts.minFailures, "min-failures", 1, 1, unbounded, "list only corrections made `N` times or more")
 	cmd.Flags().BoolVar(&opts.apply, "apply", false, "write the well-evidenced ones to the project's instruction file")
 	return cmd
 }
 
 func runLearn(ctx context.Context, a *app, opts *learnOptions) error {
-	if opts.minFailures < 1 {
-		return usageErrorf("--min-failures must be at least 1")
-	}
 	if opts.apply { // on the same history as suggest, or each would undo the other's block
 		opts.project = cmp.Or(opts.project, ".")
-		if !opts.cmd.Flags().Changed("days") {
-			opts.days = allHistory
-		}
+		opts.anyAge()
 	}
 	source, selection, err := a.begin(ctx, &opts.reportOptions)
 	if err != nil {
 		return err
 	}
-	lessons, err := source.Learn(ctx, selection, opts.minFailures)
+	lessons, err := source.Learn(ctx, selection, int64(opts.minFailures))
 	if err != nil {
 		return err
 	}
@@ -70,7 +63,7 @@ func runLearn(ctx context.Context, a *app, opts *learnOptions) error {
 			return err
 		}
 	}
-	if len(lessons.Corrections) > 0 || opts.format.name != "table" {
+	if len(lessons.Corrections) > 0 || opts.format != "table" {
 		if err := a.show(opts.format, lessons); err != nil {
 			return err
 		}

@@ -15,23 +15,19 @@ var errNoHistory = errors.New("no session is stored")
 // momentOptions are the flags of a report on a session as it is, or as it was.
 type momentOptions struct {
 	reportOptions
-	format format
-	at     string
-	limit  int
+	at    string
+	limit int
 }
 
 func (o *momentOptions) registerMoment(cmd *cobra.Command, limit int) {
 	o.registerBasics(cmd)
-	o.format.register(cmd, reportFormats...)
+	formatFlag(cmd, &o.format, reportFormats...)
 	cmd.Flags().StringVar(&o.at, "at", "", "as it was at `TIME`, as in \"2026-12-01 14:05\"")
-	cmd.Flags().IntVar(&o.limit, "limit", limit, "list the first `N`, or with 0 all")
+	limitFlag(cmd, &o.limit, limit)
 }
 
 // beginMoment is begin for such a report. The session is the one that args begin with, or else the latest.
 func (a *app) beginMoment(ctx context.Context, o *momentOptions, args []string) (source reports.Source, id string, m reports.Moment, err error) {
-	if o.limit < 0 {
-		return source, "", m, usageErrorf("--limit must not be negative")
-	}
 	source, selection, err := a.begin(ctx, &o.reportOptions)
 	if err != nil {
 		return source, "", m, err

@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -11,7 +9,7 @@ import (
 )
 
 type moversOptions struct {
-	rankingOptions
+	listingOptions
 	by string
 }
 
@@ -28,24 +26,22 @@ number of turns, the size of prompts, and the cost of a token.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runMovers(cmd.Context(), a, &opts) },
 	}
-	opts.register(cmd, 5, "list the largest `N` of each kind")
-	cmd.Flags().StringVar(&opts.by, "by", "model", "compare by `NAME`: "+strings.Join(reports.MoverDimensions, ", "))
-	completeWith(cmd, "by", reports.MoverDimensions)
+	opts.registerRanking(cmd, 5, "list the largest `N` of each kind")
+	choiceFlag(cmd, &opts.by, "by", "model", reports.MoverDimensions, "compare by `NAME`")
 	return cmd
 }
 
 func runMovers(ctx context.Context, a *app, opts *moversOptions) error {
-	by := strings.ToLower(opts.by)
-	if !slices.Contains(reports.MoverDimensions, by) {
-		return usageErrorf("--by: cannot compare by %q; choose from %s", opts.by, strings.Join(reports.MoverDimensions, ", "))
-	}
 	source, selection, err := a.begin(ctx, &opts.reportOptions)
 	if err != nil {
 		return err
 	}
-	movers, err := source.Movers(ctx, selection, a.now(), by, opts.limit)
-	if err != nil || movers.IsEmpty() && a.skipsEmpty(opts.format, movers.Period) {
+	movers, err := source.Movers(ctx, selection, a.now(), opts.by, opts.limit)
+	if err != nil {
 		return err
+	}
+	if movers.IsEmpty() {
+		return a.showEmpty(opts.format, movers, movers.Period)
 	}
 	return a.show(opts.format, movers)
 }

@@ -1,133 +1,69 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
-	"os"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
-	"observer/reports"
-	"observer/reports/render"
-	"observer/reports/table"
+	"observer/internal/kept"
 )
 
-// A format is the value of --format.
-type format struct {
-	name    string
-	allowed []string
-}
+func newOutputCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "output ID [FIRST-LAST]",
+		Short: "Print the full text of an output that was shortened",
+		Long: `Output prints what an agent was given in short, or a range of its lines. The
+note that ends a shortened output has the id.
 
-var reportFormats = []string{"table", "json", "csv", "markdown"}
-
-func (f *format) register(cmd *cobra.Command, allowed ...string) {
-	f.name, f.allowed = allowed[0], allowed
-	cmd.Flags().Var(f, "format", strings.Join(allowed, ", "))
-	cmd.Flags().BoolFunc("json", "short for --format json", func(value string) error {
-		if on, err := strconv.ParseBool(value); err != nil || !on {
-			return err
-		}
-		return f.Set("json")
-	})
-	completeWith(cmd, "format", allowed)
-}
-
-func (f *format) String() string { return f.name }
-
-func (f *format) Type() string { return "NAME" }
-
-func (f *format) Set(name string) error {
-	if f.name = strings.ToLower(name); !slices.Contains(f.allowed, f.name) {
-		return fmt.Errorf("choose from %s", strings.Join(f.allowed, ", "))
-	}
-	return nil
-}
-
-// show writes a report to stdout. Its notes go with the tables that people read;
-// the formats for programs have the same facts as fields.
-func (a *app) show(f format, report reports.Report) error {
-	switch f.name {
-	case "json":
-		return a.writeJSON(report)
-	case "csv":
-		return a.writeTable(a.stdout, f.name, report.Records())
-	}
-	for _, t := range report.Tables() {
-		if err := a.writeTable(a.stdout, f.name, t); err != nil {
-			return err
-		}
-		fmt.Fprintln(a.stdout)
-	}
-	if f.name == "markdown" {
-		return render.MarkdownNotes(a.stdout, report.Notes())
-	}
-	return render.TerminalNotes(a.stdout, report.Notes(), a.style())
-}
-
-func (a *app) writeJSON(value any) error {
-	encoder := json.NewEncoder(a.stdout)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
-}
-
-func (a *app) writeTable(w io.Writer, format string, t table.Table) error {
-	switch format {
-	case "json":
-		return render.JSON(w, t)
-	case "csv":
-		return render.CSV(w, t)
-	case "markdown":
-		return render.Markdown(w, t)
-	case "arrow":
-		return render.Arrow(w, t)
-	default:
-		return render.Terminal(w, t, a.style())
+Outputs are kept scrubbed of secrets, up to 8 MB each. The oldest go after 30
+days, or once there are 2,000 of them or 256 MB.`,
+		Example: `  observer output 3f9a1c07be52
+  observer output 3f9a1c07be52 120-180
+  observer output 3f9a1c07be52 | grep -n timeout`,
+		Args: cobra.RangeArgs(1, 2),
+		RunE: func(_ *cobra.Command, args []string) error { return runOutput(a, args[0], args[1:]) },
 	}
 }
 
-const defaultWidth = 80
-
-// style fits tables to the terminal, or to 80 columns where there is none.
-func (a *app) style() render.Style {
-	style := render.Style{Width: defaultWidth}
-	if a.homeFlag == "" {
-		style.Home = a.env.Home
+func runOutput(a *app, id string, lineRange []string) error {
+	first, last, err := parseLineRange(lineRange)
+	if err != nil {
+		return err
 	}
-	if fd, ok := terminal(a.stdout); ok {
-		style.Color = a.getenv("NO_COLOR") == "" && a.getenv("TERM") != "dumb"
-		if width, _, err := term.GetSize(fd); err == nil && width > 0 {
-			style.Width = width
-		}
+	env, err := a.environment() // not the config, whose mistakes must not hide an output
+	if err != nil {
+		return err
 	}
-	if width, err := strconv.Atoi(a.getenv("COLUMNS")); err == nil && width > 0 {
-		style.Width = width
+	text, err := kept.In(env.Home).Read(id)
+	if err != nil {
+		return err
 	}
-	return style
+	lines := slices.Collect(strings.Lines(text))
+	if first > max(len(lines), 1) {
+		return fmt.Errorf("output %s ends at line %d", id, len(lines))
+	}
+	_, err = io.WriteString(a.stdout, strings.Join(lines[first-1:min(last, len(lines))], ""))
+	return err
 }
 
-// terminal returns w's descriptor, and whether it is a terminal.
-func terminal(w io.Writer) (fd int, ok bool) {
-	if file, isFile := w.(*os.File); isFile {
-		return int(file.Fd()), term.IsTerminal(int(file.Fd()))
+// parseLineRange reads an optional "FIRST-LAST" or "LINE", counted from 1.
+func parseLineRange(args []string) (first, last int, err error) {
+	if len(args) == 0 {
+		return 1, math.MaxInt, nil
 	}
-	return 0, false
-}
-
-// refuseBinaryToTerminal keeps a binary format off the screen.
-func (a *app) refuseBinaryToTerminal(format, remedy string) error {
-	if _, ok := terminal(a.stdout); ok && (format == "arrow" || format == "xlsx") {
-		return usageErrorf("%s is a binary format; %s", format, remedy)
+	from, to, isRange := strings.Cut(args[0], "-")
+	if !isRange {
+		to = from
 	}
-	return nil
-}
-
-// notef writes a line to stderr. Arguments may hold text from logs.
-func (p *process) notef(format string, args ...any) {
-	fmt.Fprintln(p.stderr, render.Printable(fmt.Sprintf(format, args...)))
+	first, _ = strconv.Atoi(from)
+	last, _ = strconv.Atoi(to)
+	if first < 1 || last < first {
+		return 0, 0, usageErrorf("%q is not a range of lines, such as 120-180", args[0])
+	}
+	return first, last, nil
 }

@@ -6,14 +6,8 @@ import (
 	"github.com/spf13/cobra"
 )
 
-type patternsOptions struct {
-	reportOptions
-	format format
-	limit  int
-}
-
 func newPatternsCommand(a *app) *cobra.Command {
-	var opts patternsOptions
+	var opts listingOptions
 	cmd := &cobra.Command{
 		Use:   "patterns",
 		Short: "Show the files and commands that recur in each project",
@@ -25,16 +19,11 @@ and files that several tools use. Recent work ranks higher.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runPatterns(cmd.Context(), a, &opts) },
 	}
-	opts.register(cmd, defaultDays)
-	opts.format.register(cmd, reportFormats...)
-	cmd.Flags().IntVar(&opts.limit, "limit", 5, "list `N` of each kind for each project")
+	opts.registerRanking(cmd, 5, "list `N` of each kind for each project")
 	return cmd
 }
 
-func runPatterns(ctx context.Context, a *app, opts *patternsOptions) error {
-	if opts.limit < 1 {
-		return usageErrorf("--limit must be at least 1")
-	}
+func runPatterns(ctx context.Context, a *app, opts *listingOptions) error {
 	source, selection, err := a.begin(ctx, &opts.reportOptions)
 	if err != nil {
 		return err
@@ -45,10 +34,7 @@ func runPatterns(ctx context.Context, a *app, opts *patternsOptions) error {
 	}
 	if len(patterns.Projects) == 0 {
 		a.notef("No file or command recurs.")
-		a.explainEmpty(patterns.Period)
-		if opts.format.name == "table" {
-			return nil
-		}
+		return a.showEmpty(opts.format, patterns, patterns.Period)
 	}
 	return a.show(opts.format, patterns)
 }

@@ -7,7 +7,7 @@ import (
 )
 
 func newPricesCommand(a *app) *cobra.Command {
-	var f format
+	var format string
 	cmd := &cobra.Command{
 		Use:   "prices [MODEL]",
 		Short: "Show the rates in force, and where they came from",
@@ -26,23 +26,23 @@ override or an alias to ~/.observer/config.toml. It applies to all history.
   observer prices claude-sonnet-4-5
   observer prices us.anthropic.claude-opus-4-6-v1 --json`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error { return runPrices(a, f, args) },
+		RunE: func(_ *cobra.Command, args []string) error { return runPrices(a, format, args) },
 	}
-	f.register(cmd, reportFormats...)
+	formatFlag(cmd, &format, reportFormats...)
 	return cmd
 }
 
-func runPrices(a *app, f format, args []string) error {
+func runPrices(a *app, format string, args []string) error {
 	if err := a.configure(); err != nil {
 		return err
 	}
 	book, now := a.config.Prices(), a.now().UTC() // prices change at midnight UTC
 	if len(args) == 0 {
-		return a.show(f, reports.AllPrices(book, now))
+		return a.show(format, reports.AllPrices(book, now))
 	}
 	prices, err := reports.ModelPrices(book, args[0], now, a.config.Path)
 	if err != nil {
 		return err
 	}
-	return a.show(f, prices)
+	return a.show(format, prices)
 }

@@ -7,7 +7,7 @@ import (
 )
 
 func newProxyCallsCommand(a *app) *cobra.Command {
-	var opts rankingOptions
+	var opts listingOptions
 	cmd := &cobra.Command{
 		Use:   "calls",
 		Short: "Show latency, time to first token, errors and aborted streams",
@@ -19,11 +19,11 @@ view proxy_calls of "observer sql" has every call.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runProxyCalls(cmd.Context(), a, &opts) },
 	}
-	opts.register(cmd, 10, "list the latest `N` calls that did not complete")
+	opts.registerRanking(cmd, 10, "list the latest `N` calls that did not complete")
 	return cmd
 }
 
-func runProxyCalls(ctx context.Context, a *app, opts *rankingOptions) error {
+func runProxyCalls(ctx context.Context, a *app, opts *listingOptions) error {
 	source, selection, err := a.begin(ctx, &opts.reportOptions)
 	if err != nil {
 		return err
@@ -33,9 +33,8 @@ func runProxyCalls(ctx context.Context, a *app, opts *rankingOptions) error {
 		return err
 	}
 	if traffic.Total.Calls == 0 {
-		if a.notef(noCallsNote); opts.format.name == "table" {
-			return nil
-		}
+		a.notef(noCallsNote)
+		return a.showNothing(opts.format, traffic)
 	}
 	return a.show(opts.format, traffic)
 }

@@ -7,7 +7,7 @@ import (
 )
 
 type pruneOptions struct {
-	format format
+	format string
 	dryRun bool
 }
 
@@ -28,7 +28,7 @@ costs, counts and file paths stay. Logs and backups are not touched.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runPrune(cmd.Context(), a, &opts) },
 	}
-	opts.format.register(cmd, reportFormats...)
+	formatFlag(cmd, &opts.format, reportFormats...)
 	cmd.Flags().BoolVar(&opts.dryRun, "dry-run", false, "count what would be removed, and change nothing")
 	return cmd
 }

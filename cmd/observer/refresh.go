@@ -55,12 +55,3 @@ func cachedDayCost(home string) (cost reports.DayCost) {
 	}
 	return cost
 }
-
-// localNow returns the time in the zone that reports use, or in UTC if TZ names none.
-func (p *process) localNow() time.Time {
-	zone, err := loadZone("", p.getenv("TZ"))
-	if err != nil {
-		zone = time.UTC
-	}
-	return p.now().In(zone)
-}

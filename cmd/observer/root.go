@@ -5,7 +5,6 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 )
 
 // version is set by the Makefile.
@@ -39,6 +38,7 @@ Exit codes: 0 success, 1 failure, 2 usage, 130 interrupted.`,
 	flags.StringVar(&a.configFlag, "config", "", "read settings from `FILE` (default ~/.observer/config.toml)")
 	_ = root.MarkPersistentFlagDirname("home") // fails only for a flag that does not exist
 
+	root.SetHelpCommand(newHelpCommand())
 	addOverview(root, a)
 	addGroup(root, "Where the money went:",
 		newCostCommand(a), newWhyCommand(a), newAnalysisCommand(a), newMoversCommand(a),
@@ -63,6 +63,21 @@ Exit codes: 0 success, 1 failure, 2 usage, 130 interrupted.`,
 	return root
 }
 
+// newHelpCommand stands in for cobra's own, which succeeds for a command that does not exist.
+func newHelpCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "help [COMMAND]",
+		Short: "Explain a command",
+		RunE: func(help *cobra.Command, args []string) error {
+			cmd, _, err := help.Root().Find(args)
+			if err != nil {
+				return usageError{err}
+			}
+			return cmd.Help()
+		},
+	}
+}
+
 func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 	root.AddGroup(&cobra.Group{ID: title, Title: title})
 	for _, cmd := range commands {
@@ -78,24 +93,4 @@ func buildVersion() string {
 		return cmp.Or(info.Main.Version, "dev")
 	}
 	return cmp.Or(version, "dev")
-}
-
-const choicesAnnotation = "choices"
-
-// completeWith offers a fixed list of values for a flag. It only notes them: cobra
-// keeps what is registered for good, and the API makes a command for each request.
-func completeWith(cmd *cobra.Command, flag string, values []string) {
-	_ = cmd.Flags().SetAnnotation(flag, choicesAnnotation, values) // fails only for a flag that does not exist
-}
-
-func registerCompletions(cmd *cobra.Command) {
-	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-		if values, ok := flag.Annotations[choicesAnnotation]; ok {
-			// This fails only for a flag that is registered already.
-			_ = cmd.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
-		}
-	})
-	for _, sub := range cmd.Commands() {
-		registerCompletions(sub)
-	}
 }

@@ -7,7 +7,7 @@ import (
 )
 
 func newRoutingCommand(a *app) *cobra.Command {
-	var opts rankingOptions
+	var opts listingOptions
 	cmd := &cobra.Command{
 		Use:   "routing",
 		Short: "Find light work that a cheaper model might have done",
@@ -19,18 +19,21 @@ cheaper model of the time, and lists those where that would have saved money.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runRouting(cmd.Context(), a, &opts) },
 	}
-	opts.register(cmd, 10, "list the `N` largest savings")
+	opts.registerRanking(cmd, 10, "list the `N` largest savings")
 	return cmd
 }
 
-func runRouting(ctx context.Context, a *app, opts *rankingOptions) error {
+func runRouting(ctx context.Context, a *app, opts *listingOptions) error {
 	source, selection, err := a.begin(ctx, &opts.reportOptions)
 	if err != nil {
 		return err
 	}
 	routing, err := source.Routing(ctx, selection, opts.limit)
-	if err != nil || routing.Spend.Turns == 0 && a.skipsEmpty(opts.format, routing.Period) {
+	if err != nil {
 		return err
+	}
+	if routing.Spend.Turns == 0 {
+		return a.showEmpty(opts.format, routing, routing.Period)
 	}
 	return a.show(opts.format, routing)
 }

@@ -30,7 +30,7 @@ and read-only work make no difference.`,
 }
 
 func runScore(ctx context.Context, a *app, opts *listingOptions) error {
-	source, selection, err := a.beginListing(ctx, opts)
+	source, selection, err := a.begin(ctx, &opts.reportOptions)
 	if err != nil {
 		return err
 	}
@@ -40,8 +40,7 @@ func runScore(ctx context.Context, a *app, opts *listingOptions) error {
 	}
 	if scores.Sessions == 0 {
 		a.notef("Only sessions with tool calls have a score.")
-		a.explainEmpty(scores.Period)
-		return a.showNothing(opts.format, scores)
+		return a.showEmpty(opts.format, scores, scores.Period)
 	}
 	return a.show(opts.format, scores)
 }

@@ -32,8 +32,7 @@ covers all history unless a period is given.`,
 	}
 	opts.registerListing(cmd, allHistory)
 	opts.registerSession()
-	cmd.Flags().StringSliceVar(&opts.in, "in", nil, "a `LIST` of "+strings.Join(reports.SearchPlaces, ", ")+" (default all but context)")
-	completeWith(cmd, "in", reports.SearchPlaces)
+	choiceListFlag(cmd, &opts.in, "in", nil, reports.SearchPlaces, "a `LIST` of where to look, by default all but context")
 	return cmd
 }
 
@@ -42,7 +41,7 @@ func runSearch(ctx context.Context, a *app, opts *searchOptions, query string) e
 	if err := search.Validate(); err != nil {
 		return usageError{err}
 	}
-	source, selection, err := a.beginListing(ctx, &opts.listingOptions)
+	source, selection, err := a.begin(ctx, &opts.reportOptions)
 	if err != nil {
 		return err
 	}

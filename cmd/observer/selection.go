@@ -3,15 +3,16 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"observer/internal/config"
 	"observer/internal/gitroot"
 	"observer/queries"
 	"observer/reports"
@@ -19,12 +20,14 @@ import (
 
 // reportOptions are the flags that every report takes.
 type reportOptions struct {
-	cmd *cobra.Command
+	cmd    *cobra.Command
+	format string
 
 	days                 int
 	since, until         string
 	timezone             string
 	project, tool, model string
+	session              string // a whole id once the report has begun
 	noScan               bool
 
 	team, user, machine, account string
@@ -38,21 +41,37 @@ const (
 
 // register adds the flags to cmd. Days is the period when none is given.
 func (o *reportOptions) register(cmd *cobra.Command, days int) {
-	o.registerBasics(cmd)
-	flags := cmd.Flags()
-	flags.IntVar(&o.days, "days", days, "the last `N` days, today included")
-	flags.StringVar(&o.since, "since", "", "from `DATE` on, as in 2026-12-01")
-	flags.StringVar(&o.until, "until", "", "up to and including `DATE`")
-	flags.StringVar(&o.project, "project", "", "only this project, by `PATH` or name")
-	flags.StringVar(&o.tool, "tool", "", "only the tool with this `NAME`, such as codex")
-	flags.StringVar(&o.model, "model", "", "only the model with this `NAME`, or part of one")
-	completeWith(cmd, "tool", toolNames())
-	o.registerOwners(cmd)
+	o.registerSelection(cmd, days)
+	formatFlag(cmd, &o.format, reportFormats...)
 }
 
-// registerOwners adds the flags that say whose work is reported.
-func (o *reportOptions) registerOwners(cmd *cobra.Command) {
+// registerSelection is register for a command that has no --format.
+func (o *reportOptions) registerSelection(cmd *cobra.Command, days int) {
+	o.registerBasics(cmd)
 	flags := cmd.Flags()
+	intFlag(cmd, &o.days, "days", days, 1, maxDays, "the last `N` days, today included")
+	flags.StringVar(&o.since, "since", "", "from `DATE` on, as in 2026-12-01")
+	flags.StringVar(&o.until, "until", "", "up to and including `DATE`")
+	flags.StringVar(&o.model, "model", "", "only the model with this `NAME`, or part of one")
+	o.registerScope(cmd)
+}
+
+func (o *reportOptions) registerSession() {
+	o.cmd.Flags().StringVar(&o.session, "session", "", "only the session with this `ID`, or a unique start of one")
+}
+
+// anyAge selects all history, unless a period is given.
+func (o *reportOptions) anyAge() {
+	if !o.cmd.Flags().Changed("days") {
+		o.days = allHistory
+	}
+}
+
+// registerScope adds the flags that say whose work is reported, where and with which tool.
+func (o *reportOptions) registerScope(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&o.project, "project", "", "only this project, by `PATH` or name")
+	choiceFlag(cmd, &o.tool, "tool", "", toolNames(), "only the tool with this `NAME`, such as codex")
 	flags.StringVar(&o.team, "team", "", "only the team with this `NAME`")
 	flags.StringVar(&o.user, "user", "", "only the user with this `NAME`")
 	flags.StringVar(&o.machine, "machine", "", "only the machine with this `NAME`")
@@ -68,6 +87,10 @@ func (o *reportOptions) registerBasics(cmd *cobra.Command) {
 
 // begin checks a report's flags, and only then catches up with the logs.
 func (a *app) begin(ctx context.Context, o *reportOptions) (reports.Source, queries.Selection, error) {
+	hasSession := o.cmd.Flags().Changed("session")
+	if hasSession {
+		o.anyAge()
+	}
 	selection, err := o.selection(a.process)
 	if err != nil {
 		return reports.Source{}, selection, usageError{err}
@@ -76,15 +99,15 @@ func (a *app) begin(ctx context.Context, o *reportOptions) (reports.Source, quer
 	if selection.Project = strings.TrimSuffix(o.project, "/"); !a.forRequest {
 		selection.Project = a.projectNamed(o.project)
 	}
+	if err == nil && hasSession {
+		o.session, err = source.ResolveSession(ctx, o.session)
+	}
 	return source, selection, err
 }
 
 func (o *reportOptions) selection(p *process) (s queries.Selection, err error) {
-	s.Tool, s.Model = strings.ToLower(o.tool), o.model
+	s.Tool, s.Model = o.tool, o.model
 	s.Team, s.User, s.Machine, s.Account = o.team, o.user, o.machine, o.account
-	if s.Tool != "" && !slices.Contains(toolNames(), s.Tool) {
-		return s, fmt.Errorf("--tool: there is no tool %q; choose from %s", o.tool, strings.Join(toolNames(), ", "))
-	}
 	if s.Zone, err = loadZone(o.timezone, p.getenv("TZ")); err != nil {
 		return s, err
 	}
@@ -97,10 +120,8 @@ func (o *reportOptions) selection(p *process) (s queries.Selection, err error) {
 
 	daysGiven := o.cmd.Flags().Changed("days")
 	switch {
-	case daysGiven && (o.days < 1 || o.days > maxDays):
-		return s, fmt.Errorf("--days must be from 1 to %d", maxDays)
 	case daysGiven && o.since != "":
-		return s, fmt.Errorf("--days and --since both say where to start; give one")
+		return s, errors.New("--days and --since both say where to start; give one")
 	case o.until != "" && s.Until.Before(s.Since):
 		return s, fmt.Errorf("--until %s is before --since %s", o.until, o.since)
 	case daysGiven || o.days != allHistory && o.since == "" && o.until == "":
@@ -127,7 +148,7 @@ func parseDate(flag, text string) (time.Time, error) {
 
 // projectNamed turns a path, such as ".", into the root that its project is known by.
 func (a *app) projectNamed(name string) string {
-	if !strings.HasPrefix(name, ".") && !filepath.IsAbs(name) {
+	if name = expandHome(name); !isPath(name) {
 		return strings.TrimSuffix(name, "/")
 	}
 	path, err := filepath.Abs(name)
@@ -138,4 +159,18 @@ func (a *app) projectNamed(name string) string {
 		return repo.Root
 	}
 	return path
+}
+
+// isPath tells a project's path from its name. A bare name is never a subfolder's,
+// since a package is often named after its project.
+func isPath(project string) bool { return strings.HasPrefix(project, ".") || filepath.IsAbs(project) }
+
+// expandHome reads a leading ~, which a shell leaves as it is in quotes and in --out=~/DIR.
+// As to a shell, it is the user's own home, whatever --home says.
+func expandHome(path string) string {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return path
+	}
+	return config.ExpandHome(path, home)
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,7 +12,6 @@ import (
 
 type sessionOptions struct {
 	reportOptions
-	format format
 	tree   bool
 	steps  reports.StepOptions
 	offset int
@@ -36,16 +34,15 @@ cost, and every API message with its tokens, tool calls and cost. ID is as
 		RunE: func(cmd *cobra.Command, args []string) error { return runSession(cmd.Context(), a, &opts, args[0]) },
 	}
 	opts.registerBasics(cmd)
-	opts.format.register(cmd, append(slices.Clip(reportFormats), "html")...)
+	formatFlag(cmd, &opts.format, append(slices.Clip(reportFormats), "html")...)
 	flags := cmd.Flags()
 	flags.BoolVar(&opts.tree, "tree", false, "show the agents and their states, and not each message")
-	flags.StringVar(&opts.steps.Show, "show", "", "list only this `VIEW`: "+strings.Join(reports.StepViews, ", "))
+	choiceFlag(cmd, &opts.steps.Show, "show", "", reports.StepViews, "list only this `VIEW`")
 	flags.StringVar(&opts.steps.Agent, "agent", "", "list only the agent with this `ID`, or main")
-	flags.IntVar(&opts.steps.Limit, "limit", 0, "list `N` rows, or with 0 all")
-	flags.IntVar(&opts.offset, "offset", 0, "skip the first `N`")
+	limitFlag(cmd, &opts.steps.Limit, 0)
+	offsetFlag(cmd, &opts.offset)
 	flags.TimeVar(&opts.steps.At, "at", time.Time{}, []string{time.RFC3339Nano}, "list the page with the last row up to this `TIME`")
 	flags.StringVar(&opts.steps.Call, "call", "", "with --at, find the row that made the call with this `ID`")
-	completeWith(cmd, "show", reports.StepViews)
 	return cmd
 }
 
@@ -53,10 +50,7 @@ func runSession(ctx context.Context, a *app, opts *sessionOptions, prefix string
 	if opts.cmd.Flags().Changed("offset") {
 		opts.steps.Offset = &opts.offset
 	}
-	if err := opts.steps.Validate(); err != nil {
-		return usageError{err}
-	}
-	if opts.format.name == "html" && (opts.tree || opts.steps != reports.StepOptions{}) {
+	if opts.format == "html" && (opts.tree || opts.steps != reports.StepOptions{}) {
 		return usageErrorf("--format html is the whole session, and cannot be narrowed")
 	}
 	source, selection, err := a.begin(ctx, &opts.reportOptions)
@@ -67,7 +61,7 @@ func runSession(ctx context.Context, a *app, opts *sessionOptions, prefix string
 	if err != nil {
 		return err
 	}
-	if opts.format.name == "html" {
+	if opts.format == "html" {
 		return a.showSessionPage(ctx, source, selection.Zone, id)
 	}
 	session, err := source.Session(ctx, selection.Zone, id, a.now())

@@ -29,50 +29,37 @@ more columns.`,
 	}
 	opts.registerListing(cmd, defaultDays)
 	opts.registerSort(reports.SessionSorts)
-	cmd.Flags().IntVar(&opts.offset, "offset", 0, "skip the first `N`")
-	cmd.Flags().IntVar(&opts.weekday, "weekday", 0, "only turns on day `N` of the week, from 1 for Monday")
-	cmd.Flags().IntVar(&opts.hour, "hour", 0, "only turns in hour `N` of the day, from 0")
+	offsetFlag(cmd, &opts.offset)
+	intFlag(cmd, &opts.weekday, "weekday", 0, 1, 7, "only turns on day `N` of the week, from 1 for Monday")
+	intFlag(cmd, &opts.hour, "hour", 0, 0, 23, "only turns in hour `N` of the day, from 0")
 	return cmd
 }
 
 // hoursOfWeek returns the hours that --weekday and --hour select, or nil if neither is given.
-func (o *sessionsOptions) hoursOfWeek() (hours []int64, err error) {
+func (o *sessionsOptions) hoursOfWeek() (hours []int64) {
 	byDay, byHour := o.cmd.Flags().Changed("weekday"), o.cmd.Flags().Changed("hour")
-	switch {
-	case !byDay && !byHour:
-		return nil, nil
-	case byDay && (o.weekday < 1 || o.weekday > 7):
-		return nil, usageErrorf("--weekday must be from 1, for Monday, to 7")
-	case o.hour < 0 || o.hour > 23:
-		return nil, usageErrorf("--hour must be from 0 to 23")
+	if !byDay && !byHour {
+		return nil
 	}
 	for hour := range 7 * 24 {
 		if (!byDay || hour/24+1 == o.weekday) && (!byHour || hour%24 == o.hour) {
 			hours = append(hours, int64(hour))
 		}
 	}
-	return hours, nil
+	return hours
 }
 
 func runSessions(ctx context.Context, a *app, opts *sessionsOptions) error {
-	if opts.offset < 0 {
-		return usageErrorf("--offset must not be negative")
-	}
-	hours, err := opts.hoursOfWeek()
+	source, selection, err := a.begin(ctx, &opts.reportOptions)
 	if err != nil {
 		return err
 	}
-	source, selection, err := a.beginListing(ctx, &opts.listingOptions)
-	if err != nil {
-		return err
-	}
-	list, err := source.Sessions(ctx, selection, reports.SessionsOptions{Sort: opts.sort, Limit: opts.limit, Offset: opts.offset, Hours: hours})
+	list, err := source.Sessions(ctx, selection, reports.SessionsOptions{Sort: opts.sort, Limit: opts.limit, Offset: opts.offset, Hours: opts.hoursOfWeek()})
 	if err != nil {
 		return err
 	}
 	if list.Sessions == 0 && list.Sessionless == nil {
-		a.explainEmpty(list.Period)
-		return a.showNothing(opts.format, list)
+		return a.showEmpty(opts.format, list, list.Period)
 	}
 	return a.show(opts.format, list)
 }

@@ -10,13 +10,8 @@ import (
 	"observer/queries"
 )
 
-type sqlOptions struct {
-	reportOptions
-	format format
-}
-
 func newSQLCommand(a *app) *cobra.Command {
-	var opts sqlOptions
+	var opts reportOptions
 	cmd := &cobra.Command{
 		Use:   "sql QUERY",
 		Short: "Ask the store anything, in SQL",
@@ -34,15 +29,15 @@ Times are UTC; the day column is the date in your zone.`,
 		RunE: func(cmd *cobra.Command, args []string) error { return runSQL(cmd.Context(), a, &opts, args[0]) },
 	}
 	opts.registerBasics(cmd)
-	opts.format.register(cmd, slices.Concat(reportFormats, []string{"arrow"})...)
+	formatFlag(cmd, &opts.format, slices.Concat(reportFormats, []string{"arrow"})...)
 	return cmd
 }
 
-func runSQL(ctx context.Context, a *app, opts *sqlOptions, query string) error {
-	if err := a.refuseBinaryToTerminal(opts.format.name, "redirect it to a file"); err != nil {
+func runSQL(ctx context.Context, a *app, opts *reportOptions, query string) error {
+	if err := a.refuseBinaryToTerminal(opts.format, "redirect it to a file"); err != nil {
 		return err
 	}
-	source, selection, err := a.begin(ctx, &opts.reportOptions)
+	source, selection, err := a.begin(ctx, opts)
 	if err != nil {
 		return err
 	}
@@ -50,5 +45,5 @@ func runSQL(ctx context.Context, a *app, opts *sqlOptions, query string) error {
 	if err != nil {
 		return err
 	}
-	return a.writeTable(a.stdout, opts.format.name, result)
+	return a.writeTable(a.stdout, opts.format, result)
 }

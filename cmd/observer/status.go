@@ -6,13 +6,8 @@ import (
 	"github.com/spf13/cobra"
 )
 
-type statusOptions struct {
-	reportOptions
-	format format
-}
-
 func newStatusCommand(a *app) *cobra.Command {
-	var opts statusOptions
+	var opts reportOptions
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Show what the store holds, and which lines were skipped",
@@ -24,12 +19,11 @@ the log lines that could not be used. It covers all history unless told otherwis
 		RunE: func(cmd *cobra.Command, _ []string) error { return runStatus(cmd.Context(), a, &opts) },
 	}
 	opts.register(cmd, allHistory)
-	opts.format.register(cmd, reportFormats...)
 	return cmd
 }
 
-func runStatus(ctx context.Context, a *app, opts *statusOptions) error {
-	source, selection, err := a.begin(ctx, &opts.reportOptions)
+func runStatus(ctx context.Context, a *app, opts *reportOptions) error {
+	source, selection, err := a.begin(ctx, opts)
 	if err != nil {
 		return err
 	}

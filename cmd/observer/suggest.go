@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -39,7 +37,7 @@ and not in the file already. The rest of the file stays as it is, byte for byte.
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runSuggest(cmd.Context(), a, &opts) },
 	}
-	opts.register(cmd, allHistory)
+	opts.registerSelection(cmd, allHistory)
 	opts.registerFiles(cmd)
 	flags := cmd.Flags()
 	flags.Lookup("project").Usage = "the project, by `PATH` or name (default the one you are in)"
@@ -51,15 +49,11 @@ and not in the file already. The rest of the file stays as it is, byte for byte.
 
 // registerFiles adds the flags that say where the block goes.
 func (o *suggestOptions) registerFiles(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&o.files.Target, "target", "claude", "the `FILE` to write: claude (CLAUDE.md), agents (AGENTS.md), cursor (.cursorrules) or all")
+	choiceFlag(cmd, &o.files.Target, "target", "claude", suggest.Targets, "write CLAUDE.md, AGENTS.md, .cursorrules or each, by `NAME`")
 	cmd.Flags().BoolVar(&o.files.FollowLinks, "follow-links", false, "write through a symlink that leads out of the project")
-	completeWith(cmd, "target", suggest.Targets)
 }
 
 func runSuggest(ctx context.Context, a *app, opts *suggestOptions) error {
-	if !slices.Contains(suggest.Targets, opts.files.Target) {
-		return usageErrorf("--target: choose from %s", strings.Join(suggest.Targets, ", "))
-	}
 	history, err := a.findProject(ctx, opts)
 	if err != nil {
 		return err
@@ -92,10 +86,8 @@ func (a *app) findProject(ctx context.Context, opts *suggestOptions) (*habit.His
 	if err := a.configure(); err != nil {
 		return nil, err
 	}
-	name := cmp.Or(opts.project, ".")
-	// A bare name is a project's, not a subfolder's: a package is often named after its project.
-	isPath := strings.HasPrefix(name, ".") || filepath.IsAbs(name)
-	if opts.project = name; isPath {
+	name := expandHome(cmp.Or(opts.project, "."))
+	if opts.project = name; isPath(name) {
 		info, err := os.Stat(name)
 		if err != nil || !info.IsDir() {
 			return nil, usageErrorf("--project: %s is not a folder", name)
@@ -109,14 +101,14 @@ func (a *app) findProject(ctx context.Context, opts *suggestOptions) (*habit.His
 		return nil, err
 	}
 	histories, err := source.Histories(ctx, selection)
-	if resolved, _ := filepath.EvalSymlinks(selection.Project); err == nil && len(histories) == 0 && isPath && resolved != "" && resolved != selection.Project {
+	if resolved, _ := filepath.EvalSymlinks(selection.Project); err == nil && len(histories) == 0 && isPath(name) && resolved != "" && resolved != selection.Project {
 		selection.Project = resolved // most tools log the real path
 		histories, err = source.Histories(ctx, selection)
 	}
 	switch {
 	case err != nil:
 		return nil, err
-	case isPath:
+	case isPath(name):
 		return append(histories, habit.NewHistory(selection.Project, nil))[0], nil
 	case len(histories) == 0:
 		return nil, fmt.Errorf("no project with history is named %s; give its path, or see `observer cost --group-by project`", name)

@@ -3,31 +3,24 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"observer/queries"
 	"observer/reports"
-	"observer/reports/render"
 	"observer/reports/summary"
 	"observer/warehouse"
 )
 
 type summarizeOptions struct {
 	reportOptions
-	format        format
 	subjects      reports.SubjectOptions
 	via, writer   string
 	force, dryRun bool
 }
-
-var summaryRoutes = []string{"api", "claude"}
 
 func newSummarizeCommand(a *app) *cobra.Command {
 	var opts summarizeOptions
@@ -46,24 +39,20 @@ ANTHROPIC_API_KEY is set, and otherwise through your claude command.`,
 		RunE: func(cmd *cobra.Command, args []string) error { return runSummarize(cmd.Context(), a, &opts, args) },
 	}
 	opts.registerBasics(cmd)
-	opts.format.register(cmd, "text", "json")
+	formatFlag(cmd, &opts.format, "text", "json")
 	flags := cmd.Flags()
-	flags.IntVar(&opts.days, "days", defaultDays, "sessions of the last `N` days, today included")
+	intFlag(cmd, &opts.days, "days", defaultDays, 1, maxDays, "sessions of the last `N` days, today included")
 	flags.StringVar(&opts.project, "project", "", "only this project, by `PATH` or name")
-	flags.IntVar(&opts.subjects.Limit, "limit", 5, "write at most `N` summaries")
+	intFlag(cmd, &opts.subjects.Limit, "limit", 5, 1, unbounded, "write at most `N` summaries")
 	flags.BoolVar(&opts.subjects.Agents, "agents", false, "write a sentence on each subagent instead")
-	flags.StringVar(&opts.via, "via", "", "the `ROUTE` to the model: api or claude")
+	choiceFlag(cmd, &opts.via, "via", "", []string{"api", "claude"}, "the `ROUTE` to the model")
 	flags.StringVar(&opts.writer, "model", summary.DefaultModel, "the `NAME` of the model that writes")
 	flags.BoolVar(&opts.force, "force", false, "also redo summaries that are up to date")
 	flags.BoolVar(&opts.dryRun, "dry-run", false, "show what would be sent, and send nothing")
-	completeWith(cmd, "via", summaryRoutes)
 	return cmd
 }
 
 func runSummarize(ctx context.Context, a *app, opts *summarizeOptions, args []string) error {
-	if opts.subjects.Limit < 1 {
-		return usageErrorf("--limit must be at least 1")
-	}
 	model, route, err := opts.route(a.getenv)
 	if err != nil {
 		return err
@@ -98,8 +87,6 @@ func runSummarize(ctx context.Context, a *app, opts *summarizeOptions, args []st
 // route returns the model to ask, and words for how it is reached.
 func (o *summarizeOptions) route(getenv func(string) string) (summary.Model, string, error) {
 	switch key := getenv("ANTHROPIC_API_KEY"); {
-	case o.via != "" && !slices.Contains(summaryRoutes, o.via):
-		return nil, "", usageErrorf("--via: choose from %s", strings.Join(summaryRoutes, ", "))
 	case o.via == "api" && key == "":
 		return nil, "", usageErrorf("--via api needs ANTHROPIC_API_KEY")
 	case o.via == "claude" || key == "":
@@ -191,21 +178,8 @@ func (a *app) writeSummary(ctx context.Context, source reports.Source, subject r
 	})
 }
 
-func (a *app) showSummary(f format, subject reports.Subject) error {
-	return a.showLines(f, subject.Summary, cmp.Or(subject.AgentID, subject.SessionID)+"\n"+subject.Text)
-}
-
-// showLines writes value as a line of JSON, or else text as a paragraph.
-func (a *app) showLines(f format, value any, text string) error {
-	if f.name == "json" {
-		return json.NewEncoder(a.stdout).Encode(value)
-	}
-	var paragraph strings.Builder
-	for line := range strings.SplitSeq(strings.TrimSpace(text), "\n") {
-		paragraph.WriteString(render.Printable(line) + "\n")
-	}
-	_, err := fmt.Fprintln(a.stdout, paragraph.String())
-	return err
+func (a *app) showSummary(format string, subject reports.Subject) error {
+	return a.showLines(format, subject.Summary, cmp.Or(subject.AgentID, subject.SessionID)+"\n"+subject.Text)
 }
 
 func subjectName(s reports.Subject) string {

@@ -2,12 +2,10 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 	"time"
 
@@ -15,7 +13,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"observer/ingest"
-	"observer/queries"
 	"observer/reports"
 	"observer/reports/render"
 )
@@ -23,8 +20,7 @@ import (
 type tailOptions struct {
 	reportOptions
 	filter reports.TailFilter
-	format format
-	lines  int
+	lines  uint16
 }
 
 func newTailCommand(a *app) *cobra.Command {
@@ -42,33 +38,19 @@ result, until you stop it. It watches the logs itself, with or without
 		RunE: func(cmd *cobra.Command, _ []string) error { return runTail(cmd.Context(), a, &opts) },
 	}
 	opts.registerBasics(cmd)
-	opts.registerOwners(cmd)
-	opts.format.register(cmd, "text", "json")
+	opts.registerScope(cmd)
+	formatFlag(cmd, &opts.format, "text", "json")
 	flags := cmd.Flags()
 	flags.Lookup("no-scan").Usage = "do not read the logs; show what other commands store"
-	flags.IntVarP(&opts.lines, "lines", "n", 10, "start with the last `N` calls")
-	flags.StringVar(&opts.project, "project", "", "only this project, by `PATH` or name")
-	flags.StringVar(&opts.tool, "tool", "", "only the tool with this `NAME`, such as codex")
+	flags.Uint16VarP(&opts.lines, "lines", "n", 10, "start with the last `N` calls")
 	flags.StringVar(&opts.filter.Session, "session", "", "only the session with this `ID`, or its start")
-	flags.StringSliceVar(&opts.filter.Kinds, "kind", nil, "only this `LIST` of kinds: "+strings.Join(reports.ActionKinds, ", "))
+	kindsFlag(cmd, &opts.filter.Kinds)
 	flags.BoolVar(&opts.filter.Failed, "failed", false, "only calls that failed")
-	completeWith(cmd, "tool", toolNames())
-	completeWith(cmd, "kind", reports.ActionKinds)
 	return cmd
 }
 
-func (o *tailOptions) check(p *process) (queries.Selection, error) {
-	if o.lines < 0 {
-		return queries.Selection{}, errors.New("--lines must be 0 or more")
-	}
-	if err := reports.CheckActionKinds(o.filter.Kinds); err != nil {
-		return queries.Selection{}, err
-	}
-	return o.selection(p)
-}
-
 func runTail(ctx context.Context, a *app, opts *tailOptions) error {
-	selection, err := opts.check(a.process)
+	selection, err := opts.selection(a.process)
 	if err != nil {
 		return usageError{err}
 	}
@@ -98,7 +80,7 @@ func runTail(ctx context.Context, a *app, opts *tailOptions) error {
 		case <-running.Done():
 			return nil
 		}
-		tail, last, err := source.Tail(running, selection, opts.filter, opts.lines, a.now())
+		tail, last, err := source.Tail(running, selection, opts.filter, int(opts.lines), a.now())
 		if err != nil {
 			return err
 		}
@@ -118,7 +100,7 @@ func runTail(ctx context.Context, a *app, opts *tailOptions) error {
 const storePollInterval = 200 * time.Millisecond
 
 // follow prints what is new whenever stored fires or the store's file changes.
-func (a *app) follow(ctx context.Context, tail *reports.Tail, f format, stored <-chan struct{}) error {
+func (a *app) follow(ctx context.Context, tail *reports.Tail, format string, stored <-chan struct{}) error {
 	poll := time.NewTicker(storePollInterval)
 	defer poll.Stop()
 	var shownAt time.Time // the file's time, as of the last look
@@ -141,17 +123,16 @@ func (a *app) follow(ctx context.Context, tail *reports.Tail, f format, stored <
 		if failing = err != nil; !failing {
 			shownAt = info.ModTime()
 		}
-		if err := a.printActions(f, news); err != nil {
+		if err := a.printActions(format, news); err != nil {
 			return err
 		}
 	}
 }
 
-func (a *app) printActions(f format, actions []reports.TailAction) (err error) {
-	encoder := json.NewEncoder(a.stdout)
-	encoder.SetEscapeHTML(false)
+func (a *app) printActions(format string, actions []reports.TailAction) (err error) {
+	encoder := a.jsonEncoder()
 	for _, action := range actions {
-		if f.name == "json" {
+		if format == "json" {
 			err = encoder.Encode(action)
 		} else {
 			_, err = fmt.Fprintln(a.stdout, render.Printable(action.String()))

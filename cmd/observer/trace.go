@@ -30,7 +30,7 @@ To follow a session, pass the "cursor" of one answer as --after to the next.`,
 		RunE: func(cmd *cobra.Command, args []string) error { return runTrace(cmd.Context(), a, &opts, args[0]) },
 	}
 	opts.registerBasics(cmd)
-	new(format).register(cmd, "json")
+	formatFlag(cmd, &opts.format, "json")
 	cmd.Flags().Int64Var(&opts.After, "after", 0, "only the events stored or changed since this `CURSOR`")
 	cmd.Flags().StringVar(&opts.Text, "text", "", "only the events with this `TEXT` in their message, target or output")
 	cmd.Flags().BoolVar(&opts.rebuilds, "rebuilds", false, "print the turns that rebuilt the cache instead")

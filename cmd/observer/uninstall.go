@@ -103,7 +103,8 @@ func (a *app) purge(ctx context.Context, dir string) error {
 		return err
 	}
 	for _, path := range []string{
-		filepath.Join(dir, "config.toml"), filepath.Join(dir, setup.RecordFile), filepath.Join(dir, setup.BackupFolder),
+		filepath.Join(dir, "config.toml"), filepath.Join(dir, "config.toml.bak"),
+		filepath.Join(dir, setup.RecordFile), filepath.Join(dir, setup.BackupFolder),
 		string(spool.In(a.env.Home)), kept.In(a.env.Home).Dir(), compress.VerdictsDir(a.env.Home),
 		dayCostPath(a.env.Home), refresher(a.env.Home).Lock, tokenPath(a.env.Home),
 	} {

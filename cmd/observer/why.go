@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -11,10 +10,9 @@ import (
 
 type whyOptions struct {
 	reportOptions
-	format format
-	why    reports.WhyOptions
-	turns  bool
-	item   string
+	why   reports.WhyOptions
+	turns bool
+	item  string
 }
 
 func newWhyCommand(a *app) *cobra.Command {
@@ -35,46 +33,30 @@ The rows always add up to the total of "observer cost".`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runWhy(cmd.Context(), a, &opts) },
 	}
 	opts.register(cmd, defaultDays)
-	opts.format.register(cmd, reportFormats...)
 	flags := cmd.Flags()
-	flags.StringVar(&opts.why.Session, "session", "", "only the session with this `ID`, or a unique start of one")
-	flags.StringVar(&opts.why.By, "by", "cause", "`WHAT` to group by: "+strings.Join(reports.WhyGroupings, ", "))
-	flags.StringVar(&opts.why.Cause, "cause", "", "list the items of this `CAUSE`")
-	flags.IntVar(&opts.why.Limit, "limit", 15, "list the dearest `N` items")
+	opts.registerSession()
+	choiceFlag(cmd, &opts.why.By, "by", "cause", reports.WhyGroupings, "`WHAT` to group by")
+	choiceFlag(cmd, &opts.why.Cause, "cause", "", reports.Causes(), "list the items of this `CAUSE`")
+	intFlag(cmd, &opts.why.Limit, "limit", 15, 1, unbounded, "list the dearest `N` items")
 	flags.BoolVar(&opts.turns, "turns", false, "list the dearest turns behind the items")
 	flags.StringVar(&opts.item, "item", "", "with --turns, only those behind the item with this `KEY`")
-	completeWith(cmd, "by", reports.WhyGroupings)
-	completeWith(cmd, "cause", reports.Causes())
 	return cmd
 }
 
 func runWhy(ctx context.Context, a *app, opts *whyOptions) error {
-	if err := opts.why.Validate(); err != nil {
-		return usageError{err}
-	}
-	if opts.why.Limit < 1 {
-		return usageErrorf("--limit must be at least 1")
-	}
-	if opts.turns && opts.why.Cause == "" && opts.why.By == "cause" {
+	switch why := opts.why; {
+	case why.Cause != "" && why.By != "cause":
+		return usageErrorf("cannot have both --by %s and --cause %s; give one", why.By, why.Cause)
+	case opts.turns && why.Cause == "" && why.By == "cause":
 		return usageErrorf("--turns needs --cause or --by")
-	}
-	if opts.item != "" && !opts.turns {
+	case opts.item != "" && !opts.turns:
 		return usageErrorf("--item needs --turns")
-	}
-	hasSession := opts.cmd.Flags().Changed("session")
-	if hasSession && !opts.cmd.Flags().Changed("days") {
-		opts.days = allHistory
 	}
 	source, selection, err := a.begin(ctx, &opts.reportOptions)
 	if err != nil {
 		return err
 	}
-	if hasSession {
-		if opts.why.Session, err = source.ResolveSession(ctx, opts.why.Session); err != nil {
-			return err
-		}
-	}
-	if opts.turns {
+	if opts.why.Session = opts.session; opts.turns {
 		turns, err := source.WhyTurns(ctx, selection, opts.why, opts.item)
 		if err != nil {
 			return err
@@ -86,10 +68,7 @@ func runWhy(ctx context.Context, a *app, opts *whyOptions) error {
 		return err
 	}
 	if why.Total.Turns == 0 && len(why.Rows) == 0 {
-		a.explainEmpty(why.Period)
-		if opts.format.name == "table" {
-			return nil
-		}
+		return a.showEmpty(opts.format, why, why.Period)
 	}
 	return a.show(opts.format, why)
 }

@@ -47,3 +47,12 @@ func posixZone(rule string) (*time.Location, error) {
 	}
 	return zone, nil
 }
+
+// localNow returns the time in the zone that reports use, or in UTC if TZ names none.
+func (p *process) localNow() time.Time {
+	zone, err := loadZone("", p.getenv("TZ"))
+	if err != nil {
+		zone = time.UTC
+	}
+	return p.now().In(zone)
+}

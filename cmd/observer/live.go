@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -29,16 +27,12 @@ of each session's agents.`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return runLive(cmd.Context(), a, &opts) },
 	}
 	opts.registerListing(cmd, defaultDays)
-	cmd.Flags().StringVar(&opts.state, "state", reports.LiveStates[0], "only the sessions in this `STATE`: "+strings.Join(reports.LiveStates, ", "))
-	completeWith(cmd, "state", reports.LiveStates)
+	choiceFlag(cmd, &opts.state, "state", reports.LiveStates[0], reports.LiveStates, "only the sessions in this `STATE`")
 	return cmd
 }
 
 func runLive(ctx context.Context, a *app, opts *liveOptions) error {
-	if !slices.Contains(reports.LiveStates, opts.state) {
-		return usageErrorf("--state: there is no state %q; choose from %s", opts.state, strings.Join(reports.LiveStates, ", "))
-	}
-	source, selection, err := a.beginListing(ctx, &opts.listingOptions)
+	source, selection, err := a.begin(ctx, &opts.reportOptions)
 	if err != nil {
 		return err
 	}
@@ -47,8 +41,7 @@ func runLive(ctx context.Context, a *app, opts *liveOptions) error {
 		return err
 	}
 	if live.LiveSessions+live.IdleSessions == 0 {
-		a.explainEmpty(live.Period)
-		return a.showNothing(opts.format, live)
+		return a.showEmpty(opts.format, live, live.Period)
 	}
 	return a.show(opts.format, live)
 }
