@@ -13,6 +13,8 @@ import (
 	"math"
 	"strings"
 	"unicode/utf8"
+
+	"observer/internal/number"
 )
 
 const (
@@ -75,14 +77,11 @@ func New(out io.Writer, rules *Rules, archive Archive) *Filter {
 
 // note returns the last line. An output that could not be kept has no id.
 func (f *Filter) note(dropped int, id string) string {
-	lines := "lines"
-	if dropped == 1 {
-		lines = "line"
-	}
+	lines := number.Counted(dropped, "line")
 	if id == "" {
-		return fmt.Sprintf("[observer dropped %d %s; for all, rerun without observer run]\n", dropped, lines)
+		return fmt.Sprintf("[observer dropped %s; for all, rerun without observer run]\n", lines)
 	}
-	return fmt.Sprintf("[observer dropped %d %s; full output: %s %s]\n", dropped, lines, f.command, id)
+	return fmt.Sprintf("[observer dropped %s; full output: %s %s]\n", lines, f.command, id)
 }
 
 func (f *Filter) Write(p []byte) (int, error) {
@@ -198,7 +197,7 @@ func (f *Filter) Flush() error {
 // keep the full output, and says so in a last line.
 func (f *Filter) Close(succeeded bool) (Result, error) {
 	if succeeded {
-		f.judge.advice = drop
+		f.judge.onSuccess = drop
 	}
 	if f.Flush() != nil || f.result.DroppedLines == 0 {
 		return f.result, f.err

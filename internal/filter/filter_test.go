@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"log"
 	"os"
 	"path/filepath"
@@ -85,7 +86,9 @@ func TestFailuresComeWhole(t *testing.T) {
 		}
 		for _, command := range []string{runners[runner], "make test"} {
 			out, result := apply(rulesFor(command), false, in)
-			if !strings.Contains(out, failure) || !strings.Contains(out, c.from) || result.DroppedLines < 40 {
+			// Where the runner is not known, a lone line that looks like a pass may be a print.
+			mustShrink := !rulesFor(command).mixesPrints || runner == "go" || runner == "tap"
+			if !strings.Contains(out, failure) || !strings.Contains(out, c.from) || mustShrink && result.DroppedLines < 40 {
 				t.Errorf("%s of %s:\n%s", c.name, command, out)
 			}
 		}
@@ -150,7 +153,11 @@ func TestLines(t *testing.T) {
 		{command: "npm ci", lines: "~npm http fetch GET 200 https://example.com/a 3ms\nnpm http fetch GET 404 https://example.com/b\nnpm warn deprecated a@1"},
 		{command: "npx jest --verbose", lines: "~PASS src/a.test.js\n  cart\n~    ✓ handles errors (2 ms)\nFAIL src/b.test.js\n    ✓ adds"},
 		{command: "npx vitest run", lines: "stdout | a.test.js > pays\n  ✓ card read\n  ✓ card charged\n\n~ ✓ a.test.js > adds\n × a.test.js > pays"},
-		{command: "npm test", lines: "# adds\n~ok 1 should be equal\nok 2 rounds # skip\nok 3 # SKIP\nnot ok 4 should be equal\nok 5 should be equal"},
+		{command: "npm test", lines: "# adds\n~ok 1 should be equal\nok 2 rounds # skip\nok 3 # SKIP"},
+		{command: "npx mocha", lines: "  cart\n~    ✔ adds\n  1 passing (2ms)"},
+		{command: "npx mocha", lines: "  cart\n    ✔ card read\nok 1 till\n   Compiling till v1\n    1) pays\n  1 failing"},
+		{command: "node --test", lines: "  ✔ card read (0.1ms)\n✔ adds (1.2ms)\nKilled", hasFailed: true},
+		{command: "python -m unittest", lines: "test_a (m.C) ... \ntest_b (m.Inner) ... ok\nFAIL", hasFailed: true},
 		{command: "pytest", lines: "~tests/a.py ....   [ 50%]\ntests/b.py ..F.   [100%]\n~[gw0] [ 10%] PASSED a.py::test_a"},
 		{command: "python -m pip install a", lines: "~Requirement already satisfied: a in ./lib\n~ 10%\r 100%\nSuccessfully installed b"},
 		{command: "make -j4", lines: "~[ 50%] Building C object a.o\n\n\n~\na.c:1: warning: unused\n[100%] Building C object b.o"},
@@ -265,7 +272,7 @@ func TestLiveShowsPromptsAndHangs(t *testing.T) {
 			want string
 		}{
 			{passing(5) + "a.py::test_slow ", time.Second, ""},
-			{"PASSED\nPassword: ", promptDelay, "Password: "},
+			{"PASSED\nPassword: ", promptDelay, "a.py::test_slow PASSED\nPassword: "},
 			{"\n=== RUN   TestHangs\n", time.Second, "\n"},
 			{"    a.go:1: waiting\n", maxDelay - time.Second, "=== RUN   TestHangs\n    a.go:1: waiting\n"},
 		} {
@@ -280,6 +287,19 @@ func TestLiveShowsPromptsAndHangs(t *testing.T) {
 			live.mutex.Unlock()
 		}
 		_, _ = live.Close(false)
+	})
+}
+
+func TestASlowRunThatKeepsPassingIsFiltered(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		live := NewLive(New(io.Discard, rulesFor("npx mocha"), new(shelf)))
+		for range 20 {
+			_, _ = live.Write([]byte("    ✔ adds up a basket\n"))
+			time.Sleep(time.Second)
+		}
+		if result, _ := live.Close(true); result.DroppedLines != 20 {
+			t.Errorf("got %+v", result)
+		}
 	})
 }
 

@@ -23,10 +23,11 @@ type test struct {
 // A judge decides on the lines of one output, some of them only when later ones have come.
 type judge struct {
 	*Rules
-	running  map[string]*test
-	current  *test // whose lines these are, if that is known
-	advice   fate
-	previous struct {
+	running   map[string]*test
+	current   *test // whose lines these are, if that is known
+	onSuccess fate  // of the lines that go only if the command succeeds
+	passes    int
+	previous  struct {
 		kind  kind
 		fate  *fate
 		text  string
@@ -51,6 +52,7 @@ func (j *judge) read(l *line, text string) (isFailure bool) {
 	case opens, resumes:
 		j.enter(l, name, kind == opens)
 	case passes:
+		j.passes++
 		j.conclude(l, name, drop)
 	case stands:
 		j.conclude(l, name, keep)
@@ -78,10 +80,10 @@ func (j *judge) fateOfChatter(kind kind) *fate {
 		return j.previous.fate
 	case j.current != nil: // a test printed it, and may yet fail
 		return nil
+	case kind == advice, kind == noise && j.mixesPrints:
+		return &j.onSuccess
 	case kind == noise, kind == repeats && j.previous.times > 2:
 		return new(drop)
-	case kind == advice:
-		return &j.advice
 	}
 	return nil
 }
@@ -109,7 +111,10 @@ func (j *judge) conclude(verdict *line, name string, outcome fate) {
 	case t != nil:
 		t.fate, verdict.fate, j.current = outcome, &t.fate, nil
 		delete(j.running, name)
-	case name == "" && j.current == nil:
+	case name != "" || j.current != nil:
+	case outcome == drop && j.mixesPrints:
+		verdict.fate = &j.onSuccess
+	default:
 		verdict.fate = &outcome
 	}
 }

@@ -7,7 +7,7 @@ import (
 
 const (
 	promptDelay = 200 * time.Millisecond // the silence after which an unfinished line is taken for a prompt
-	maxDelay    = 3 * time.Second        // the longest that output stands still while some is held back
+	maxDelay    = 3 * time.Second        // the longest that output is held back with no progress
 )
 
 // A Live is a filter for a command that is still running. It flushes by itself, so
@@ -29,9 +29,9 @@ func (l *Live) Write(p []byte) (int, error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	f := l.filter
-	settled, wasHolding := f.settled, f.settled < f.result.BytesIn
+	settled, passes, wasHolding := f.settled, f.judge.passes, f.settled < f.result.BytesIn
 	n, err := f.Write(p)
-	if !wasHolding || f.settled > settled {
+	if !wasHolding || f.settled > settled || f.judge.passes > passes {
 		l.stall.Reset(maxDelay)
 	}
 	if l.prompt.Stop(); len(f.partial) > 0 && !f.judge.announcement.MatchString(f.judge.plain(string(f.partial))) {

@@ -46,6 +46,10 @@ type profile struct {
 	args    string          // a pattern for how the arguments begin
 	except  string          // a pattern for arguments that ask for the output as it is
 	rules   []rule
+
+	// mixesPrints is set if a runner may not set apart what its tests print. A line that
+	// looks like a pass may then be a failing test's, so it goes only if the command succeeds.
+	mixesPrints bool
 }
 
 const (
@@ -121,7 +125,9 @@ func profiles() []profile {
 		{tools: "go", args: `test (.* )?--?run(=\S*)?`, rules: goVerdicts},
 		{tools: "go", args: `test|build|vet|get|install|mod (tidy|download)`, rules: goTest},
 		{tools: "cargo", args: `(\+\S+ )?(test|t|nextest|build|b|check|c|clippy|doc|fetch|install)`, except: showsOutput, rules: cargo},
-		{tools: "pytest unittest", except: showsOutput, rules: python},
+		{tools: "pytest", except: showsOutput, rules: python},
+		{tools: "unittest", except: showsOutput, rules: python, mixesPrints: true},
+		{tools: "jest vitest", except: showsOutput, rules: node},
 		{tools: "git", args: gitOptions + `(status|add|commit|checkout|switch|merge|rebase|init|clone|fetch|pull|push)`, except: `-z`, rules: []rule{
 			{failure, `^(error: |fatal: |CONFLICT |diff --git | ! )`},
 			{advice, `^hint:( |$)`},
@@ -149,7 +155,7 @@ func profiles() []profile {
 			{noise, `^Progress: resolved \d+, .*\d$|^\[\d/\d\] \w+ [a-z ]+\.\.\.$`}, // pnpm, Yarn
 		}},
 		// A script or a make target may run any of the runners.
-		{purpose: cmdline.Test, except: showsOutput, rules: slices.Concat(goTest, cargo, python, node)},
+		{purpose: cmdline.Test, except: showsOutput, rules: slices.Concat(goTest, cargo, python, node), mixesPrints: true},
 		{tools: "pip uv apt apt-get", args: `(-\S+ )*(pip )?(install|sync|update|upgrade)`, rules: build},
 		{tools: "make ninja", args: `(-j\d* )?(all )?$|install`, rules: build},
 		{tools: "cmake", args: `--build`, rules: build},

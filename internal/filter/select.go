@@ -13,6 +13,7 @@ import (
 type Rules struct {
 	matchers                     []matcher
 	alarm, announcement, colours *regexp.Regexp
+	mixesPrints                  bool
 }
 
 type matcher struct {
@@ -67,6 +68,7 @@ func (p profile) compile() *Rules {
 		alarm:        regexp.MustCompile(alarm),
 		announcement: regexp.MustCompile(announcement),
 		colours:      regexp.MustCompile(`\x1b\[[\d;]*m`),
+		mixesPrints:  p.mixesPrints,
 	}
 	for _, r := range p.rules {
 		rules.matchers = append(rules.matchers, matcher{r.kind, regexp.MustCompile(r.pattern)})
