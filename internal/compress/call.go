@@ -1,13 +1,13 @@
 package compress
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/tidwall/gjson"
+
+	"observer/internal/lazy"
 )
 
 // A call is what the model asked of a tool.
@@ -80,7 +80,7 @@ func nameWords(name string) []string {
 	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
-var keptOutputPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\boutputs?\b.*\b[0-9a-f]{12}\b`) })
+var keptOutputPattern = lazy.Regexp(`\boutputs?\b.*\b[0-9a-f]{12}\b`)
 
 // namesKeptOutput reports whether text has a note's command, or the file behind it.
 func namesKeptOutput(text string) bool { return keptOutputPattern().MatchString(text) }

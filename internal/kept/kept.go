@@ -18,9 +18,8 @@ import (
 	"slices"
 	"time"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"observer/internal/atomicfile"
+	"observer/internal/cmdline"
 	"observer/internal/files"
 	"observer/internal/scrub"
 )
@@ -105,10 +104,10 @@ func (s Store) Read(id string) (string, error) {
 func (s Store) Command() string {
 	command := "observer output"
 	if self, err := os.Executable(); err == nil && !isOnPath(self) {
-		command = quote(self) + " output"
+		command = cmdline.QuotePath(self) + " output"
 	}
 	if home, _ := os.UserHomeDir(); home != string(s) {
-		command += " --home " + quote(string(s))
+		command += " --home " + cmdline.QuotePath(string(s))
 	}
 	return command
 }
@@ -116,9 +115,4 @@ func (s Store) Command() string {
 func isOnPath(program string) bool {
 	found, _ := exec.LookPath("observer")
 	return files.Same(found, program)
-}
-
-func quote(path string) string {
-	quoted, _ := syntax.Quote(filepath.ToSlash(path), syntax.LangBash) // fails only for a NUL, which no path has
-	return quoted
 }

@@ -10,6 +10,9 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"observer/internal/cmdline"
+	"observer/internal/files"
 )
 
 // name is that of the program, and of its MCP server.
@@ -25,15 +28,9 @@ func Program() (string, error) {
 	if runner := temporaryCopyOf(path); runner != "" {
 		return "", fmt.Errorf("this binary is a temporary one of `%s`, which your tools could not rely on; install observer first", runner)
 	}
-	self, err := os.Stat(path)
-	if err != nil {
-		return "", err
-	}
 	for _, alias := range []string{name, os.Args[0]} {
-		if found, err := exec.LookPath(alias); err == nil {
-			if info, err := os.Stat(found); err == nil && os.SameFile(info, self) {
-				return filepath.Abs(found)
-			}
+		if found, err := exec.LookPath(alias); err == nil && files.Same(found, path) {
+			return filepath.Abs(found)
 		}
 	}
 	return path, nil
@@ -51,11 +48,9 @@ func temporaryCopyOf(path string) (runner string) {
 	return ""
 }
 
-// shellCommand returns the line that runs program. Windows takes forward
-// slashes too, and they need no quoting.
+// shellCommand returns the line that runs program.
 func shellCommand(program string, args ...string) string {
-	quoted, _ := syntax.Quote(filepath.ToSlash(program), syntax.LangBash) // fails only for a NUL, which no path has
-	return quoted + " " + strings.Join(args, " ")
+	return cmdline.QuotePath(program) + " " + strings.Join(args, " ")
 }
 
 // splitCommand undoes [shellCommand]. Any other line, such as a pipeline, gives no program.
