@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/pelletier/go-toml/v2"
+	"github.com/tailscale/hujson"
 )
 
 // A BaseURL is a setting that sends a client's requests to another place than its vendor.
@@ -25,7 +27,7 @@ type BaseURL struct {
 func (in *Installer) BaseURLs() []BaseURL {
 	var claude struct{ Env map[string]any }
 	claudePath := filepath.Join(in.Folders.Dir("CLAUDE_CONFIG_DIR", ".claude"), "settings.json")
-	readSettings(claudePath, json.Unmarshal, &claude)
+	readSettings(claudePath, unmarshalJSONC, &claude)
 	claudeURL, _ := claude.Env["ANTHROPIC_BASE_URL"].(string)
 	loadsAllTools := claude.Env["ENABLE_TOOL_SEARCH"] == nil && in.Getenv("ENABLE_TOOL_SEARCH") == ""
 
@@ -53,6 +55,14 @@ func (in *Installer) BaseURLs() []BaseURL {
 
 func readSettings(path string, unmarshal func([]byte, any) error, into any) {
 	if data, err := os.ReadFile(path); err == nil {
-		_ = unmarshal(data, into) // the tool itself says what is wrong with it
+		_ = unmarshal(bytes.TrimPrefix(data, byteOrderMark), into) // the tool itself says what is wrong with it
 	}
+}
+
+func unmarshalJSONC(data []byte, into any) error {
+	standard, err := hujson.Standardize(append(data, '\n')) // a comment needs its line end
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(standard, into)
 }

@@ -55,6 +55,15 @@ func TestAWriteByTheToolMeanwhileIsKept(t *testing.T) {
 	}
 }
 
+func TestBaseURLsAreFoundAsEditorsSaveThem(t *testing.T) {
+	in := newInstaller(t)
+	write(t, in.Folders.InHome(".claude/settings.json"), "\uFEFF"+`{"env": {"ANTHROPIC_BASE_URL": "http://a",}} // proxy`)
+	write(t, in.Folders.InHome(".codex/config.toml"), "\uFEFFopenai_base_url = 'http://b'\r\n")
+	if got := in.BaseURLs(); len(got) != 2 || got[0].URL != "http://a" || got[1].URL != "http://b" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestLinksAndModesStayAndBackupsArePrivate(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows has no modes")
