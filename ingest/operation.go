@@ -11,7 +11,13 @@ import (
 // whether it is so named.
 func MCPOperation(name string) (event.Operation, bool) {
 	rest, ok := strings.CutPrefix(name, "mcp__")
-	return event.Operation{Kind: event.MCP, Target: strings.Replace(rest, "__", "/", 1)}, ok
+	return ServerOperation(rest, "__"), ok
+}
+
+// ServerOperation returns the operation of an MCP tool whose name is its server's, a
+// separator and its own. A server's name that has the separator too cannot be told apart.
+func ServerOperation(name, separator string) event.Operation {
+	return event.Operation{Kind: event.MCP, Target: strings.Replace(name, separator, "/", 1)}
 }
 
 // ReadOperation returns a read of count lines of a file, from line first.
@@ -24,6 +30,13 @@ func ReadOperation(file string, first, count int64) event.Operation {
 	if count > 0 {
 		op.LastLine = max(first, 1) + count - 1
 	}
+	return op
+}
+
+// RangeOperation is [ReadOperation] for a read that names its last line.
+func RangeOperation(file string, first, last int64) event.Operation {
+	op := ReadOperation(file, first, 0)
+	op.LastLine = last
 	return op
 }
 

@@ -3,6 +3,7 @@ package ingest
 import (
 	"net/url"
 	"path"
+	"path/filepath"
 	"strings"
 )
 
@@ -47,3 +48,6 @@ func NativePath(name string) string {
 	}
 	return name
 }
+
+// Stem returns a log's name without its folder and extension, which is often an id.
+func Stem(log string) string { return strings.TrimSuffix(filepath.Base(log), filepath.Ext(log)) }

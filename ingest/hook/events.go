@@ -7,12 +7,10 @@ package hook
 // good time to save them. None is a gate, which could block the tool.
 func Events(tool string) []string {
 	switch tool {
-	case "claude-code":
+	case "claude-code", "gemini-cli":
 		return []string{"SessionStart", "Notification", "SessionEnd"}
 	case "codex":
 		return []string{"SessionStart", "Stop"}
-	case "gemini-cli":
-		return []string{"SessionStart", "Notification", "SessionEnd"}
 	case "cursor":
 		return []string{"postToolUse", "postToolUseFailure", "afterAgentResponse", "stop", "preCompact"}
 	}

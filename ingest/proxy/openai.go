@@ -85,13 +85,7 @@ func (c *call) setOpenAIUsage(usage *fastjson.Value, in, out string) {
 	}
 	details := usage.Get(in + "_tokens_details")
 	read := cmp.Or(ingest.Count(details, "cached_tokens"), ingest.Count(usage, "prompt_cache_hit_tokens"), ingest.Count(usage, "cached_tokens"))
-	written := ingest.Count(details, "cache_write_tokens")
-	c.Tokens = event.Tokens{
-		Input:        max(0, ingest.Count(usage, in+"_tokens")-read-written),
-		CacheRead:    read,
-		CacheWrite5m: written,
-		Output:       ingest.Count(usage, out+"_tokens"),
-	}
+	c.Tokens = event.SplitPrompt(ingest.Count(usage, in+"_tokens"), read, ingest.Count(details, "cache_write_tokens"), ingest.Count(usage, out+"_tokens"))
 	c.Reasoning, c.hasUsage = ingest.Count(usage, out+"_tokens_details", "reasoning_tokens"), true
 	if ingest.Count(details, "cache_write_tokens_details", "ttl_12h_tokens") > 0 {
 		c.Estimated = "12-hour cache writes are priced as ordinary ones"

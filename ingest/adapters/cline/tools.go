@@ -170,10 +170,10 @@ func read(args arguments) event.Operation {
 // tools server__tool, and Roo mcp--server--tool.
 func unlisted(name string, args arguments) event.Operation {
 	if rest, ok := strings.CutPrefix(name, "mcp--"); ok {
-		name = strings.Replace(rest, "--", "__", 1)
+		return ingest.ServerOperation(rest, "--")
 	}
-	if server, tool, ok := strings.Cut(name, "__"); ok {
-		return event.Operation{Kind: event.MCP, Target: server + "/" + tool}
+	if strings.Contains(name, "__") {
+		return ingest.ServerOperation(name, "__")
 	}
 	return event.Operation{Kind: event.Other, Target: args.text("skill")}
 }

@@ -12,45 +12,48 @@ import (
 	"observer/ingest/event"
 )
 
-func decodeChat(file string, chat *fastjson.Value, out *ingest.Recorder) error {
-	recordChat(file, chat, chat.GetArray("requests"), out)
+func decodeChat(file string, chat *fastjson.Value, requests [][]byte, out *ingest.Recorder) error {
+	recordChat(file, chat, draftsOf(requests), out)
 	return nil
 }
 
-func recordChat(file string, chat *fastjson.Value, requests []*fastjson.Value, out *ingest.Recorder) {
-	scope := event.Scope{
-		Session: cmp.Or(ingest.String(chat, "sessionId"), stem(file)),
-		Folder:  cmp.Or(workspaceFolder(file), mentionedFolder(requests)),
-		Witness: fromChatFile,
-	}
+func recordChat(file string, chat *fastjson.Value, requests []draft, out *ingest.Recorder) {
 	if len(requests) == 0 {
 		return
 	}
-	version := ingest.String(requests[len(requests)-1], "agent", "extensionVersion")
-	out.Session(event.Session{Origin: out.Origin(scope, out.Time(nil)), Title: ingest.String(chat, "customTitle"), Version: version})
-
+	var parser fastjson.Parser
+	scope := event.Scope{Session: cmp.Or(ingest.String(chat, "sessionId"), ingest.Stem(file)), Folder: workspaceFolder(file), Witness: fromChatFile}
+	for i := 0; scope.Folder == "" && i < len(requests); i++ {
+		scope.Folder = mentionedFolder(requests[i].build(&parser, requestDepth))
+	}
+	session := event.Session{Origin: out.Origin(scope, out.Time(nil)), Title: ingest.String(chat, "customTitle")}
 	created := chat.GetInt64("creationDate")
 	out.UnixMilli(created)
 	r := request{out: out}
-	for i, value := range requests {
+	for i, draft := range requests {
+		value := draft.build(&parser, requestDepth)
+		if value == nil {
+			out.Skip(draft[0], "a request is not valid JSON")
+			continue
+		}
 		r.Value, r.metadata = value, value.Get("result", "metadata")
 		r.id = cmp.Or(ingest.String(value, "requestId"), scope.Session+" "+strconv.Itoa(i))
 		r.origin = out.Origin(scope, out.UnixMilli(value.GetInt64("timestamp")))
 		r.origin.Replay = r.origin.At.UnixMilli() < created
 		r.record()
+		session.Version = ingest.String(value, "agent", "extensionVersion")
 	}
+	out.Session(session)
 }
 
-// mentionedFolder returns the working folder as far as a chat itself gives it away.
-func mentionedFolder(requests []*fastjson.Value) string {
-	for _, request := range requests {
-		if folder := ingest.URIPath(ingest.String(request, "result", "metadata", "cacheKey")); folder != "" {
-			return folder
-		}
-		for _, part := range request.GetArray("response") {
-			if folder := ingest.String(part, "baseUri", "path"); folder != "" {
-				return ingest.NativePath(folder)
-			}
+// mentionedFolder returns the working folder, if a request gives it away.
+func mentionedFolder(request *fastjson.Value) string {
+	if folder := ingest.URIPath(ingest.String(request, "result", "metadata", "cacheKey")); folder != "" {
+		return folder
+	}
+	for _, part := range request.GetArray("response") {
+		if folder := ingest.String(part, "baseUri", "path"); folder != "" {
+			return ingest.NativePath(folder)
 		}
 	}
 	return ""
@@ -140,7 +143,7 @@ func (r *request) recordModelTotals(whole event.Turn, totals []*fastjson.Value) 
 	for i, total := range totals {
 		turn := whole
 		turn.Model, turn.IsSum = cmp.Or(ingest.String(total, "model"), whole.Model), true
-		turn.Tokens = netTokens(ingest.Count(total, "inputTokens"), ingest.Count(total, "cachedTokens"), 0, ingest.Count(total, "outputTokens"))
+		turn.Tokens = event.SplitPrompt(ingest.Count(total, "inputTokens"), ingest.Count(total, "cachedTokens"), 0, ingest.Count(total, "outputTokens"))
 		if turn.Estimated = cacheWriteCaveat(turn.Model); whole.LoggedUSD > 0 {
 			turn.Estimated = noCacheWrites
 		}

@@ -22,7 +22,7 @@ const (
 // Adapter returns the adapter for GitHub Copilot.
 func Adapter() ingest.Adapter {
 	const workspace = "workspaceStorage/*/"
-	chat, changes := ingest.JSON(decodeChat), ingest.Document(decodeChangeLog)
+	chat, changes := ingest.JSONList("requests", decodeChat), ingest.Document(decodeChangeLog)
 	return ingest.Adapter{
 		Tool:    "copilot",
 		Version: 1,
@@ -45,12 +45,6 @@ func Adapter() ingest.Adapter {
 
 func roots(env ingest.Env) []string {
 	return append(env.EditorDirs(), env.Dir("COPILOT_HOME", ".copilot"))
-}
-
-// stem returns a file's name without its folder and extension.
-func stem(path string) string {
-	name := filepath.Base(path)
-	return name[:len(name)-len(filepath.Ext(name))]
 }
 
 func folderName(path string) string { return filepath.Base(filepath.Dir(path)) }

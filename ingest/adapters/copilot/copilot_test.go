@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -16,6 +17,34 @@ import (
 func TestSuite(t *testing.T) { adaptertest.Run(t, copilot.Adapter()) }
 
 func FuzzLogs(f *testing.F) { adaptertest.Fuzz(f, copilot.Adapter()) }
+
+// A chat's values are tiny, so parsed whole it would take thirty times its size.
+func TestALongChatIsParsedARequestAtATime(t *testing.T) {
+	requests := make([]string, 200)
+	for i := range requests {
+		requests[i] = fmt.Sprintf(`{"requestId":"r%d","promptTokens":9,"variables":[%s{}]}`, i, strings.Repeat(`{"id":1},`, 1000))
+	}
+	requests[7] = `{"requestId":}`
+	chat := `{"requests":[` + strings.Join(requests, ",") + `]}`
+	for name, text := range map[string]string{"s.json": chat, "s.jsonl": `{"kind":0,"v":` + chat + "}\n"} {
+		home := t.TempDir()
+		path := filepath.Join(home, ".config/Code/User/workspaceStorage/w/chatSessions", name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		batches := adaptertest.Rescanner(t, copilot.Adapter(), home)()
+		runtime.ReadMemStats(&after)
+		turns, skips := 0, 0
+		for _, batch := range batches {
+			turns, skips = turns+len(batch.Turns), skips+len(batch.Skips)
+		}
+		if times := int(after.TotalAlloc-before.TotalAlloc) / len(text); turns != 199 || skips != 1 || times > 15 {
+			t.Errorf("%s: %d turns and %d skips, with %d times its size allocated", name, turns, skips, times)
+		}
+	}
+}
 
 // BenchmarkScan reads COPILOT_BENCH_MB megabytes (default 8) of each kind of log,
 // in sessions of 100 steps. A step is a model call and a file read of 4 KB.

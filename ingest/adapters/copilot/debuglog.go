@@ -24,7 +24,7 @@ type debugDecoder struct {
 
 func newDebugDecoder(path string) ingest.Decoder {
 	d := &debugDecoder{Scope: event.Scope{Session: folderName(path), Folder: workspaceFolder(path), Witness: fromDebugLog}}
-	switch name := stem(path); {
+	switch name := ingest.Stem(path); {
 	case strings.Contains(name, "Subagent-"):
 		d.Scope.Agent = d.Scope.Session + " " + name
 	case name != "main":
@@ -56,7 +56,7 @@ func (d *debugDecoder) Decode(record *fastjson.Value, out *ingest.Recorder) erro
 	case kind == "llm_request":
 		d.LastTurn = id
 		turn := event.Turn{Origin: origin, ID: id, Model: ingest.String(attrs, "model"), Purpose: d.Purpose}
-		turn.Tokens = netTokens(ingest.Count(attrs, "inputTokens"), ingest.Count(attrs, "cachedTokens"), 0, ingest.Count(attrs, "outputTokens"))
+		turn.Tokens = event.SplitPrompt(ingest.Count(attrs, "inputTokens"), ingest.Count(attrs, "cachedTokens"), 0, ingest.Count(attrs, "outputTokens"))
 		turn.LoggedUSD = attrs.GetFloat64("copilotUsageNanoAiu") * usdPerNanoCredit
 		switch {
 		case turn.Total() == 0:

@@ -28,7 +28,7 @@ type eventDecoder struct {
 }
 
 func newCLIDecoder(path string) ingest.Decoder {
-	session := stem(path)
+	session := ingest.Stem(path)
 	if session == "events" {
 		session = folderName(path)
 	}
@@ -36,7 +36,7 @@ func newCLIDecoder(path string) ingest.Decoder {
 }
 
 func newTranscriptDecoder(path string) ingest.Decoder {
-	scope := event.Scope{Session: stem(path), Folder: workspaceFolder(path), Witness: fromTranscript}
+	scope := event.Scope{Session: ingest.Stem(path), Folder: workspaceFolder(path), Witness: fromTranscript}
 	return &eventDecoder{Scope: scope, LastTurn: map[string]string{}}
 }
 

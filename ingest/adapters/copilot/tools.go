@@ -1,7 +1,6 @@
 package copilot
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -33,10 +32,10 @@ func operation(name string, args *fastjson.Value) event.Operation {
 	}
 	switch name {
 	case "view":
-		return readLines(arg("path"), ingest.Count(args, "view_range", "0"), ingest.Count(args, "view_range", "1"))
+		return ingest.RangeOperation(arg("path"), ingest.Count(args, "view_range", "0"), ingest.Count(args, "view_range", "1"))
 	case "read_file", "view_image", "copilot_readFile":
 		if ingest.Has(args, "startLine") {
-			return readLines(arg("filePath"), ingest.Count(args, "startLine"), ingest.Count(args, "endLine"))
+			return ingest.RangeOperation(arg("filePath"), ingest.Count(args, "startLine"), ingest.Count(args, "endLine"))
 		}
 		return ingest.ReadOperation(arg("filePath"), ingest.Count(args, "offset"), ingest.Count(args, "limit"))
 	case "edit", "str_replace", "insert", "replace_string_in_file", "insert_edit_into_file", "edit_notebook_file",
@@ -64,71 +63,8 @@ func operation(name string, args *fastjson.Value) event.Operation {
 	case "task", "runSubagent", "search_subagent":
 		return event.Operation{Kind: event.Spawn, Target: arg("description", "query"), Detail: arg("agent_type", "agentName")}
 	}
-	if rest, ok := strings.CutPrefix(name, "mcp_"); ok { // mcp_server_tool; a server's own underscores cannot be told apart
-		return event.Operation{Kind: event.MCP, Target: strings.Replace(rest, "_", "/", 1)}
+	if rest, ok := strings.CutPrefix(name, "mcp_"); ok {
+		return ingest.ServerOperation(rest, "_")
 	}
 	return event.Operation{Kind: event.Other, Target: arg("skill")}
-}
-
-func readLines(file string, first, last int64) event.Operation {
-	op := ingest.ReadOperation(file, first, 0)
-	op.LastLine = last
-	return op
-}
-
-// embedded parses the JSON that Chat keeps in strings. A value is valid until
-// the next is parsed.
-type embedded struct {
-	parser fastjson.Parser
-}
-
-// arguments returns a call's arguments, or nil. A debug log cuts long ones, nearly
-// always inside a string, and closing that saves those that come before it.
-func (e *embedded) arguments(text []byte) *fastjson.Value {
-	args, err := e.parser.ParseBytes(text)
-	if err != nil {
-		args, _ = e.parser.Parse(string(text) + `"}`)
-	}
-	return args
-}
-
-// result returns the text of a tool's result, which is plain or a rendered prompt.
-func (e *embedded) result(text []byte) []byte {
-	if bytes.HasPrefix(text, []byte(`{"node":`)) {
-		if rendered, err := e.parser.ParseBytes(text); err == nil {
-			return appendRendered(nil, rendered)
-		}
-	}
-	return text
-}
-
-// reply returns the text in a list of messages as OpenTelemetry writes it.
-func (e *embedded) reply(messages []byte) (text []byte) {
-	list, _ := e.parser.ParseBytes(messages)
-	for _, message := range list.GetArray() {
-		for _, part := range message.GetArray("parts") {
-			if string(part.GetStringBytes("type")) == "text" {
-				text = append(text, part.GetStringBytes("content")...)
-			}
-		}
-	}
-	return text
-}
-
-// appendRendered appends the text of a tree of prompt elements.
-func appendRendered(text []byte, node *fastjson.Value) []byte {
-	if node == nil {
-		return text
-	}
-	if node.Type() == fastjson.TypeString {
-		return append(text, node.GetStringBytes()...)
-	}
-	if node.GetBool("lineBreakBefore") && len(text) > 0 && text[len(text)-1] != '\n' {
-		text = append(text, '\n')
-	}
-	text = append(text, ingest.Text(node)...)
-	for _, child := range node.GetArray("children") {
-		text = appendRendered(text, child)
-	}
-	return appendRendered(text, cmp.Or(node.Get("node"), node.Get("value")))
 }

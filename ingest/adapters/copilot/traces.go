@@ -110,7 +110,7 @@ func (d *traceDecoder) record(s *span, origin event.Origin, out *ingest.Recorder
 
 func (s *span) turn(id string, origin event.Origin) event.Turn {
 	turn := event.Turn{Origin: origin, ID: id, Model: s.model, Reasoning: max(0, s.reasoning), LoggedUSD: s.nanoCredits * usdPerNanoCredit}
-	turn.Tokens = netTokens(max(0, s.input), max(0, s.cached), max(0, s.cacheWrite.Int64), max(0, s.output))
+	turn.Tokens = event.SplitPrompt(max(0, s.input), max(0, s.cached), max(0, s.cacheWrite.Int64), max(0, s.output))
 	turn.NotRecorded = turn.Total() == 0 && !s.failed
 	if !s.cacheWrite.Valid {
 		turn.Estimated = cacheWriteCaveat(s.model)

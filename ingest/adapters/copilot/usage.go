@@ -25,11 +25,6 @@ const (
 	noCacheWrites = "cache writes are not told apart"
 )
 
-// netTokens splits an input count that includes the cache, as all of Copilot's do.
-func netTokens(input, cacheRead, cacheWrite, output int64) event.Tokens {
-	return event.Tokens{Input: max(0, input-cacheRead-cacheWrite), CacheRead: cacheRead, CacheWrite5m: cacheWrite, Output: output}
-}
-
 // cacheWriteCaveat qualifies counts that have no cache writes. Among the models
 // on offer it is Anthropic's that charge more for those.
 func cacheWriteCaveat(model string) string {
@@ -42,7 +37,7 @@ func cacheWriteCaveat(model string) string {
 // cliTokens reads a usage object of the CLI. Older compactions have other names.
 func cliTokens(usage *fastjson.Value) event.Tokens {
 	count := func(key string) int64 { return ingest.Count(usage, key) }
-	return netTokens(max(count("inputTokens"), count("input")), max(count("cacheReadTokens"), count("cachedInput")),
+	return event.SplitPrompt(max(count("inputTokens"), count("input")), max(count("cacheReadTokens"), count("cachedInput")),
 		count("cacheWriteTokens"), max(count("outputTokens"), count("output")))
 }
 

@@ -41,7 +41,7 @@ func sessionLogs(userDir string) map[string]string {
 	for _, pattern := range []string{"workspaceStorage/*/GitHub.copilot-chat/*/*", "workspaceStorage/*/chatSessions/*"} {
 		names, _ := fs.Glob(os.DirFS(userDir), pattern) // fails only for a bad pattern
 		for _, name := range names {
-			logs[stem(name)] = filepath.Join(userDir, name)
+			logs[ingest.Stem(name)] = filepath.Join(userDir, name)
 		}
 	}
 	return logs

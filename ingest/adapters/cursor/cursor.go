@@ -16,7 +16,7 @@ const (
 	byTextTranscript = iota + 1
 	byTranscript
 	byDatabase
-	_ // hooks
+	byHook
 	byExport
 )
 

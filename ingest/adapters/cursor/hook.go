@@ -12,8 +12,6 @@ import (
 	"observer/ingest/event"
 )
 
-const byHook = byExport - 1
-
 // A Hook is what Cursor handed to a hook. Payloads have no time of their own.
 type Hook struct {
 	Payload *fastjson.Value
@@ -38,9 +36,8 @@ func (h Hook) id(name string) string {
 func (h Hook) Turn() *event.Turn {
 	generation := h.text("generation_id")
 	turn := event.Turn{Origin: h.origin(), ID: h.id(generation), ResponseID: generation, Model: exportedName(h.text("model")), IsSum: true}
-	turn.CacheRead, turn.CacheWrite5m = ingest.Count(h.Payload, "cache_read_tokens"), ingest.Count(h.Payload, "cache_write_tokens")
-	turn.Input = max(0, ingest.Count(h.Payload, "input_tokens")-turn.CacheRead-turn.CacheWrite5m)
-	turn.Output = ingest.Count(h.Payload, "output_tokens")
+	count := func(key string) int64 { return ingest.Count(h.Payload, key) }
+	turn.Tokens = event.SplitPrompt(count("input_tokens"), count("cache_read_tokens"), count("cache_write_tokens"), count("output_tokens"))
 	if turn.Total() == 0 {
 		return nil
 	}

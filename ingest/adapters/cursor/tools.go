@@ -38,7 +38,7 @@ func operation(name string, args arguments) event.Operation {
 	switch strings.TrimSuffix(name, "_v2") {
 	case "Read", "ReadFile", "read_file":
 		if first, last := args.count("start_line_one_indexed"), args.count("end_line_one_indexed_inclusive"); last >= first && first > 0 {
-			return ingest.ReadOperation(path, first, last-first+1)
+			return ingest.RangeOperation(path, first, last)
 		}
 		return ingest.ReadOperation(path, args.count("offset"), args.count("limit"))
 	case "ApplyPatch", "apply_patch":

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/valyala/fastjson"
@@ -36,10 +35,8 @@ type decoder struct {
 }
 
 func newDecoder(path string) *decoder {
-	return &decoder{path: path, Scope: event.Scope{Session: fileName(path), Folder: workingFolder(path)}}
+	return &decoder{path: path, Scope: event.Scope{Session: ingest.Stem(path), Folder: workingFolder(path)}}
 }
-
-func fileName(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
 func (d *decoder) Decode(record *fastjson.Value, out *ingest.Recorder) error {
 	switch set := record.Get("$set"); {
@@ -62,12 +59,12 @@ func (d *decoder) header(header *fastjson.Value, out *ingest.Recorder) {
 	if started := header.GetStringBytes("startTime"); started != nil && d.Started.IsZero() {
 		d.Started = out.Time(started)
 	}
-	id := cmp.Or(ingest.String(header, "sessionId"), fileName(d.path))
+	id := cmp.Or(ingest.String(header, "sessionId"), ingest.Stem(d.path))
 	switch parent := filepath.Base(filepath.Dir(d.path)); {
 	case parent != "chats":
 		d.Scope.Session, d.Scope.Agent = parent, id
 	case ingest.String(header, "kind") == "subagent": // before subagents had folders and ids of their own
-		d.Scope.Session, d.Scope.Agent = id, fileName(d.path)
+		d.Scope.Session, d.Scope.Agent = id, ingest.Stem(d.path)
 	default:
 		d.Scope.Session = id
 	}
@@ -140,12 +137,10 @@ func (d *decoder) response(message *fastjson.Value, text []byte, origin event.Or
 // tokensOf converts Gemini's counts: input includes the cache, while thoughts and
 // what Google's own tools add to the prompt are on top.
 func tokensOf(counts *fastjson.Value) event.Tokens {
-	cached := ingest.Count(counts, "cached")
-	return event.Tokens{
-		Input:     max(0, ingest.Count(counts, "input")-cached) + ingest.Count(counts, "tool"),
-		CacheRead: cached,
-		Output:    ingest.Count(counts, "output") + ingest.Count(counts, "thoughts"),
-	}
+	count := func(key string) int64 { return ingest.Count(counts, key) }
+	tokens := event.SplitPrompt(count("input"), count("cached"), 0, count("output")+count("thoughts"))
+	tokens.Input += count("tool")
+	return tokens
 }
 
 // spokenText returns a message's text without thoughts, tool calls and results.

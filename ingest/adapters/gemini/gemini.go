@@ -28,17 +28,22 @@ func Adapter() ingest.Adapter {
 		},
 		Logs: []ingest.Log{
 			{Pattern: "tmp/*/chats/**/*.jsonl", Format: lines, Companions: projectFiles},
-			{Pattern: "tmp/*/chats/**/*.json", Format: ingest.JSON(decodeDocument), Companions: projectFiles},
+			{Pattern: "tmp/*/chats/**/*.json", Format: ingest.JSONList("messages", decodeDocument), Companions: projectFiles},
 		},
 	}
 }
 
-func decodeDocument(path string, chat *fastjson.Value, out *ingest.Recorder) error {
+func decodeDocument(path string, chat *fastjson.Value, messages [][]byte, out *ingest.Recorder) error {
 	d := newDecoder(path)
 	d.header(chat, out)
-	for i, message := range chat.GetArray("messages") {
+	var parser fastjson.Parser
+	for i, text := range messages {
 		out.SetPosition(int64(i))
-		d.message(message, out)
+		if message, err := parser.ParseBytes(text); err == nil {
+			d.message(message, out)
+		} else {
+			out.Skip(text, "a message is not valid JSON")
+		}
 	}
 	return nil
 }

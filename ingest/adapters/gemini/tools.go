@@ -58,9 +58,7 @@ func operation(name string, args *fastjson.Value) event.Operation {
 		if ingest.Has(args, "offset") || ingest.Has(args, "limit") { // older versions, which count from 0
 			return ingest.ReadOperation(file, ingest.Count(args, "offset")+1, ingest.Count(args, "limit"))
 		}
-		op := ingest.ReadOperation(file, ingest.Count(args, "start_line"), 0)
-		op.LastLine = ingest.Count(args, "end_line")
-		return op
+		return ingest.RangeOperation(file, ingest.Count(args, "start_line"), ingest.Count(args, "end_line"))
 	case "replace":
 		return event.Operation{Kind: event.Edit, Target: file}
 	case "write_file":
@@ -81,10 +79,10 @@ func operation(name string, args *fastjson.Value) event.Operation {
 		return event.Operation{Kind: event.Other, Target: arg("name")}
 	}
 	if rest, ok := strings.CutPrefix(name, "mcp_"); ok {
-		return event.Operation{Kind: event.MCP, Target: strings.Replace(rest, "_", "/", 1)}
+		return ingest.ServerOperation(rest, "_")
 	}
-	if server, tool, ok := strings.Cut(name, "__"); ok {
-		return event.Operation{Kind: event.MCP, Target: server + "/" + tool}
+	if strings.Contains(name, "__") {
+		return ingest.ServerOperation(name, "__")
 	}
 	return event.Operation{Kind: event.Other}
 }

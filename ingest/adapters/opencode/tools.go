@@ -69,8 +69,8 @@ func operation(name string, input *fastjson.Value) event.Operation {
 	case "plan_enter", "plan_exit", "lsp_diagnostics", "lsp_hover":
 		return event.Operation{Kind: event.Other}
 	}
-	if server, tool, ok := strings.Cut(name, "_"); ok {
-		return event.Operation{Kind: event.MCP, Target: server + "/" + tool}
+	if strings.Contains(name, "_") {
+		return ingest.ServerOperation(name, "_")
 	}
 	return event.Operation{Kind: event.Other}
 }

@@ -31,23 +31,21 @@ func treeOfMessage(path string) tree {
 	return tree{filepath.Join(top, "session"), filepath.Join(top, "part")}
 }
 
-func idOfFile(path string) string { return strings.TrimSuffix(filepath.Base(path), ".json") }
-
 // partFolder is the one companion that a message needs. The folder changes when a
 // part is added, the message is written again after its parts are final, and what
 // is read of its session is written before it and never changes.
 func partFolder(path string) []string {
-	return []string{filepath.Join(treeOfMessage(path).parts, idOfFile(path))}
+	return []string{filepath.Join(treeOfMessage(path).parts, ingest.Stem(path))}
 }
 
 func decodeSessionFile(path string, info *fastjson.Value, out *ingest.Recorder) error {
-	sessionOf(idOfFile(path), info).record(tree{sessions: filepath.Dir(filepath.Dir(path))}, out)
+	sessionOf(ingest.Stem(path), info).record(tree{sessions: filepath.Dir(filepath.Dir(path))}, out)
 	return nil
 }
 
 func decodeMessageFile(path string, info *fastjson.Value, out *ingest.Recorder) error {
 	t := treeOfMessage(path)
-	_, err := decodeMessage(idOfFile(path), info, t.session(filepath.Base(filepath.Dir(path))), t, out)
+	_, err := decodeMessage(ingest.Stem(path), info, t.session(filepath.Base(filepath.Dir(path))), t, out)
 	return err
 }
 

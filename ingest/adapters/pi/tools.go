@@ -47,8 +47,8 @@ func operation(name string, input *fastjson.Value) event.Operation {
 	case "subagent", "sessions_spawn":
 		return event.Operation{Kind: event.Spawn, Target: arg("label", "task"), Detail: arg("agent", "agentId")}
 	}
-	if op, _ := ingest.MCPOperation("mcp__" + strings.TrimPrefix(name, "mcp__")); strings.Contains(name, "__") {
-		return op
+	if strings.Contains(name, "__") {
+		return ingest.ServerOperation(strings.TrimPrefix(name, "mcp__"), "__")
 	}
 	return event.Operation{Kind: event.Other}
 }
