@@ -181,4 +181,4 @@ func (a *Actions) Notes() []string {
 }
 
 // Records implements [Report].
-func (a *Actions) Records() table.Table { return records("actions", a.Rows) }
+func (a *Actions) Records() table.Table { return table.Records("actions", a.Rows) }

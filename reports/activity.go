@@ -121,7 +121,7 @@ func (a *Activity) Tables() []table.Table {
 		{Name: "failed_tool_calls", Title: "Failed", Kind: table.Count},
 	}
 	cells := func(name string, t ActivityTotal, last any) []any {
-		return []any{name, t.Sessions, t.Turns, t.ToolCalls, t.FailedToolCalls, t.costCell(), last}
+		return []any{name, t.Sessions, t.Turns, t.ToolCalls, t.FailedToolCalls, t.markedCost(), last}
 	}
 	return []table.Table{{
 		Name:  "tools",
@@ -151,4 +151,4 @@ func (a *Activity) Notes() []string {
 }
 
 // Records implements [Report].
-func (a *Activity) Records() table.Table { return records("activity", a.Rows) }
+func (a *Activity) Records() table.Table { return table.Records("activity", a.Rows) }

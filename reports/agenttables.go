@@ -27,7 +27,7 @@ func (r *AgentReport) Tables() []table.Table {
 	return []table.Table{factTable("agent", "Agent", a.label(), [][]any{
 		{"Id", a.AgentID}, {"Session", r.Session.ID}, {"As of", momentText(r.At)}, {"State", a.State}, {"Models", strings.Join(a.Models, ", ")},
 		{"Work", fmt.Sprintf("%s, %s (%d failed)", number.Counted(a.Turns, "turn"), number.Counted(a.ToolCalls, "tool call"), a.FailedToolCalls)},
-		{"Tokens", usage}, {"Cost", a.costText() + " (" + a.CostBasis + ")"},
+		{"Tokens", usage}, {"Cost", a.CostText() + " (" + a.CostBasis + ")"},
 		{"Brief", brief}, {"Prompt", r.Prompt.start()}, {"Result", r.Result.start()},
 	}), r.listTable()}
 }
@@ -83,14 +83,14 @@ func (r *AgentReport) Notes() []string {
 func (r *AgentReport) Records() table.Table {
 	switch r.options.View {
 	case "files":
-		return records("files", r.Files)
+		return table.Records("files", r.Files)
 	case "thread":
-		return records("thread", r.Thread)
+		return table.Records("thread", r.Thread)
 	case "trace":
-		return records("trace", r.Trace)
+		return table.Records("trace", r.Trace)
 	default:
 		text, _ := r.ChosenText()
-		return records(r.options.View, []FullText{text})
+		return table.Records(r.options.View, []FullText{text})
 	}
 }
 

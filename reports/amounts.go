@@ -3,22 +3,11 @@ package reports
 import (
 	"fmt"
 	"math"
-	"time"
 
+	"observer/internal/number"
 	"observer/reports/render"
 	"observer/reports/table"
 )
-
-func byteSize(bytes int64) string {
-	switch {
-	case bytes < 1e3:
-		return fmt.Sprintf("%d B", bytes)
-	case bytes < 1e6:
-		return fmt.Sprintf("%.1f kB", float64(bytes)/1e3)
-	default:
-		return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
-	}
-}
 
 // optional returns a cell that is nil where the number is.
 func optional(number *float64) any {
@@ -48,30 +37,35 @@ func dollars(usd float64) string {
 	return money(usd)
 }
 
-// atLeast shows an amount that may be unknown, or only a floor.
-func atLeast(usd *float64, isFloor bool) string {
-	switch {
-	case usd == nil:
+// marked shows an amount with "~" if a part of it is estimated, and with "≥" if it
+// leaves out unpriced or unrecorded usage.
+func marked(usd *float64, estimatedUSD float64, isFloor bool) string {
+	if usd == nil {
 		return "unknown"
-	case isFloor && *usd < 0.005: // which money shows as a ceiling
-		return "≥$0.00"
-	case isFloor:
-		return "≥" + money(*usd)
-	default:
-		return money(*usd)
 	}
+	text := money(*usd)
+	if isFloor && *usd < 0.005 { // which money shows as a ceiling
+		text = money(0.0)
+	}
+	if estimatedUSD > 0 {
+		text = "~" + text
+	}
+	if isFloor {
+		text = "≥" + text
+	}
+	return text
 }
 
-// lengthOfTime returns a duration in its two greatest units: "45s", "12m", "3h05m", "2d04h".
-func lengthOfTime(ms int64) string {
-	switch d := time.Duration(ms) * time.Millisecond; {
-	case d < time.Minute:
-		return fmt.Sprintf("%ds", d/time.Second)
-	case d < time.Hour:
-		return fmt.Sprintf("%dm", d/time.Minute)
-	case d < 24*time.Hour:
-		return fmt.Sprintf("%dh%02dm", d/time.Hour, d/time.Minute%60)
-	default:
-		return fmt.Sprintf("%dd%02dh", d/time.Hour/24, d/time.Hour%24)
+func timeOrUnknown[T int64 | float64](ms *T) string {
+	if ms == nil {
+		return "unknown"
 	}
+	return number.FineDuration(int64(*ms))
+}
+
+func orUnknown[T any](value *T) any {
+	if value == nil {
+		return "unknown"
+	}
+	return *value
 }

@@ -2,10 +2,19 @@ package reports
 
 import "testing"
 
-func TestAFloorIsSpelledLikeAnyAmount(t *testing.T) {
-	for usd, want := range map[float64]string{0: "≥$0.00", 0.001: "≥$0.00", 1234.5: "≥$1,234.50"} {
-		if got := (Usage{CostUSD: &usd, UnrecordedTurns: 1}).costText(); got != want || atLeast(&usd, true) != want {
-			t.Errorf("got %s and %s, want %s", got, atLeast(&usd, true), want)
+func TestACostSaysHowFarItIsKnown(t *testing.T) {
+	for want, usage := range map[string]Usage{
+		"$1,234.50":    {CostUSD: new(1234.5)},
+		"<$0.01":       {CostUSD: new(0.001)},
+		"~$2.00":       {CostUSD: new(2.0), EstimatedCostUSD: 0.5},
+		"≥$1,234.50":   {CostUSD: new(1234.5), UnrecordedTurns: 1},
+		"≥$0.00":       {CostUSD: new(0.001), UnpricedModels: []string{"m"}},
+		"≥~$2.00":      {CostUSD: new(2.0), EstimatedCostUSD: 2, UnrecordedTurns: 1},
+		"unpriced":     {UnpricedModels: []string{"m"}},
+		"not recorded": {UnrecordedTurns: 1},
+	} {
+		if got := usage.CostText(); got != want {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

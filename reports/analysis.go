@@ -70,6 +70,8 @@ type Subscription struct {
 	ValueUSD   *float64 `json:"value_usd"` // nil when all of it is unknown
 	IsFloor    bool     `json:"is_floor"`  // whether the value leaves out unpriced or unrecorded usage
 	ValueToFee *float64 `json:"value_to_fee"`
+
+	EstimatedValueUSD float64 `json:"estimated_value_usd"` // part of ValueUSD
 }
 
 const (
@@ -118,7 +120,7 @@ func (a *Analysis) fill(selection queries.Selection, opts AnalysisOptions, parts
 	a.Previous = newHeadline(partsWhere(parts, func(p spendPart) bool { return p.Span == previousSpan }))
 	a.UnpricedModels = append([]string{}, a.Total.UnpricedModels...)
 	if a.Earlier.checkHistory(debuts, parts); !a.Earlier.PredatesHistory && a.Total.CostUSD != nil {
-		a.Change = number.Ratio(addUSD(*a.Total.CostUSD, -a.Previous.pricedUSD()), a.Previous.pricedUSD())
+		a.Change = number.Ratio(addUSD(*a.Total.CostUSD, -a.Previous.PricedUSD()), a.Previous.PricedUSD())
 	}
 
 	if isNarrowed(selection) { // a budget is for all of the spend
@@ -162,7 +164,7 @@ func newHeadline(parts []spendPart) Headline {
 	if h.Usage = h.orFree(); h.CostUSD != nil {
 		h.SurchargeUSD = &surchargeUSD
 	}
-	h.EffectiveUSDPerMillion = number.Ratio(rated.pricedUSD()*1e6, float64(rated.promptTokens()+rated.OutputTokens))
+	h.EffectiveUSDPerMillion = number.Ratio(rated.PricedUSD()*1e6, float64(rated.promptTokens()+rated.OutputTokens))
 	h.CacheEfficacy = number.Ratio(h.CacheReadTokens, h.promptTokens())
 	return h
 }
@@ -185,7 +187,7 @@ func trend(parts []spendPart, first, last time.Time) []DaySpend {
 func newSubscription(tool string, monthlyUSD float64, days int, used Usage) Subscription {
 	s := Subscription{
 		Tool: tool, MonthlyUSD: monthlyUSD, Days: int64(days), FeeUSD: monthlyUSD * float64(days) / daysPerMonth,
-		ValueUSD: used.CostUSD, IsFloor: used.isFloor(),
+		ValueUSD: used.CostUSD, EstimatedValueUSD: used.EstimatedCostUSD, IsFloor: used.isFloor(),
 	}
 	if s.ValueUSD != nil {
 		s.ValueToFee = number.Ratio(*s.ValueUSD, s.FeeUSD)
@@ -195,5 +197,5 @@ func newSubscription(tool string, monthlyUSD float64, days int, used Usage) Subs
 
 // IsEmpty reports whether the period has no usage.
 func (a *Analysis) IsEmpty() bool {
-	return a.Total.Turns == 0 && a.Total.pricedUSD() == 0 && !a.Total.isFloor()
+	return a.Total.Turns == 0 && a.Total.PricedUSD() == 0 && !a.Total.isFloor()
 }

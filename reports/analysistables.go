@@ -35,17 +35,17 @@ func (a *Analysis) figures() []headlineFigure {
 		return meaning + "; was " + render.Cell(kind, *previous)
 	}
 	ofSpend := func(what string, usd *float64) string {
-		if usd == nil || *usd == 0 || now.pricedUSD() == 0 {
+		if usd == nil || *usd == 0 || now.PricedUSD() == 0 {
 			return what
 		}
-		return what + "; " + render.Cell(table.Percent, *usd/now.pricedUSD()) + " of spend"
+		return what + "; " + render.Cell(table.Percent, *usd/now.PricedUSD()) + " of spend"
 	}
 	return []headlineFigure{
-		{"cost_usd", now.CostUSD, before.CostUSD, "Spend", atLeast(now.CostUSD, now.isFloor()), a.describeChange()},
-		{"month_cost_usd", a.Month.CostUSD, nil, "Month to date", atLeast(a.Month.CostUSD, a.Month.IsFloor), a.Month.describe()},
+		{"cost_usd", now.CostUSD, before.CostUSD, "Spend", now.spend(), a.describeChange()},
+		{"month_cost_usd", a.Month.CostUSD, nil, "Month to date", a.Month.spend(), a.Month.describe()},
 		{
 			"effective_usd_per_million", now.EffectiveUSDPerMillion, before.EffectiveUSDPerMillion,
-			"Effective rate", atLeast(now.EffectiveUSDPerMillion, false), was("per million tokens", table.USD, before.EffectiveUSDPerMillion),
+			"Effective rate", money(orUnknown(now.EffectiveUSDPerMillion)), was("per million tokens", table.USD, before.EffectiveUSDPerMillion),
 		},
 		{
 			"cache_efficacy", now.CacheEfficacy, before.CacheEfficacy,
@@ -53,23 +53,25 @@ func (a *Analysis) figures() []headlineFigure {
 		},
 		{
 			"long_context_surcharge_usd", now.SurchargeUSD, before.SurchargeUSD,
-			"Long context", atLeast(now.SurchargeUSD, false), ofSpend("surcharge on "+number.Counted(now.LongContextTurns, "turn"), now.SurchargeUSD),
+			"Long context", money(orUnknown(now.SurchargeUSD)), ofSpend("surcharge on "+number.Counted(now.LongContextTurns, "turn"), now.SurchargeUSD),
 		},
 		{
 			"waste_usd", a.Waste.CostUSD, nil,
-			"Waste", atLeast(a.Waste.CostUSD, false), ofSpend(number.Counted(a.Waste.StaleReads, "stale re-read"), a.Waste.CostUSD),
+			"Waste", money(orUnknown(a.Waste.CostUSD)), ofSpend(number.Counted(a.Waste.StaleReads, "stale re-read"), a.Waste.CostUSD),
 		},
 	}
 }
+
+func (h Headline) spend() string { return marked(h.CostUSD, h.EstimatedCostUSD, h.isFloor()) }
 
 func (a *Analysis) describeChange() string {
 	switch {
 	case a.Earlier.PredatesHistory:
 		return "too little history to compare with the period before"
 	case a.Change == nil:
-		return "the period before: " + atLeast(a.Previous.CostUSD, a.Previous.isFloor())
+		return "the period before: " + a.Previous.spend()
 	default:
-		return fmt.Sprintf("%+.0f%% on the period before (%s)", *a.Change*100, atLeast(a.Previous.CostUSD, a.Previous.isFloor()))
+		return fmt.Sprintf("%+.0f%% on the period before (%s)", *a.Change*100, a.Previous.spend())
 	}
 }
 
@@ -114,7 +116,7 @@ func (a *Analysis) Tables() []table.Table {
 				{Name: "badges", Title: "Badges"},
 			},
 			Rows: table.Rows(a.Sessions, func(s TopSession) []any {
-				return []any{s.SessionID, s.Project, titleOr(s.Title, s.Project), s.Turns, atLeast(&s.CostUSD, s.IsFloor), strings.Join(s.Badges, " ")}
+				return []any{s.SessionID, s.Project, titleOr(s.Title, s.Project), s.Turns, marked(&s.CostUSD, s.EstimatedCostUSD, s.IsFloor), strings.Join(s.Badges, " ")}
 			}),
 		})
 	}
@@ -131,7 +133,7 @@ func (a *Analysis) Tables() []table.Table {
 				{Name: "verdict", Title: "Verdict"},
 			},
 			Rows: table.Rows(a.Subscriptions, func(s Subscription) []any {
-				return []any{s.Tool, s.MonthlyUSD, s.Days, s.FeeUSD, atLeast(s.ValueUSD, s.IsFloor), s.verdict()}
+				return []any{s.Tool, s.MonthlyUSD, s.Days, s.FeeUSD, marked(s.ValueUSD, s.EstimatedValueUSD, s.IsFloor), s.verdict()}
 			}),
 		})
 	}
@@ -168,7 +170,7 @@ func (a *Analysis) Notes() []string {
 
 // Records implements [Report].
 func (a *Analysis) Records() table.Table {
-	return records("analysis", append(a.figures(),
+	return table.Records("analysis", append(a.figures(),
 		headlineFigure{Name: "month_projected_usd", Value: a.Month.ProjectedUSD},
 		headlineFigure{Name: "month_budget_usd", Value: a.Month.BudgetUSD},
 		headlineFigure{Name: "unpriced_tokens", Value: new(float64(a.Total.UnpricedTokens))}))

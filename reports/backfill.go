@@ -35,14 +35,14 @@ func (b *Backfill) Tables() []table.Table {
 		Name:    "backfill",
 		Columns: []table.Column{{Title: "Mode"}, {Title: "Recovers"}, {Title: "Files", Kind: table.Count}, {Title: "Size", Spare: 1}},
 		Rows: table.Rows(b.Modes, func(m BackfillMode) []any {
-			return []any{"--" + m.Mode, m.Recovers, m.Files, byteSize(m.Bytes)}
+			return []any{"--" + m.Mode, m.Recovers, m.Files, number.Bytes(m.Bytes)}
 		}),
 	}}
 }
 
 // Notes implements [Report].
 func (b *Backfill) Notes() []string {
-	amount := fmt.Sprintf("%s (%s)", number.Counted(b.Files, "log file"), byteSize(b.Bytes))
+	amount := fmt.Sprintf("%s (%s)", number.Counted(b.Files, "log file"), number.Bytes(b.Bytes))
 	if b.DryRun {
 		return []string{"Would read " + amount + " again. Nothing was changed."}
 	}
@@ -57,4 +57,4 @@ func (b *Backfill) Notes() []string {
 }
 
 // Records implements [Report].
-func (b *Backfill) Records() table.Table { return records("backfill", b.Modes) }
+func (b *Backfill) Records() table.Table { return table.Records("backfill", b.Modes) }

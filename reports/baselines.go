@@ -169,11 +169,4 @@ func (b *Baselines) Notes() []string {
 }
 
 // Records implements [Report].
-func (b *Baselines) Records() table.Table { return records("baselines", b.records()) }
-
-func orUnknown[T any](value *T) any {
-	if value == nil {
-		return "unknown"
-	}
-	return *value
-}
+func (b *Baselines) Records() table.Table { return table.Records("baselines", b.records()) }

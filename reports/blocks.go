@@ -185,13 +185,11 @@ func (b *Block) measureBurn(now time.Time) {
 	}
 }
 
-const minuteLayout = "2006-01-02 15:04"
-
 // Tables implements [Report].
 func (b *Blocks) Tables() []table.Table {
 	var dearest float64
 	for _, block := range b.Rows {
-		dearest = max(dearest, block.pricedUSD())
+		dearest = max(dearest, block.PricedUSD())
 	}
 	tool := dimensionColumn("tool")
 	tables := []table.Table{{
@@ -217,7 +215,7 @@ func (b *Blocks) Tables() []table.Table {
 			if r.PeakLimitPercent != nil {
 				limit = *r.PeakLimitPercent / 100
 			}
-			return []any{r.StartAt.Format(minuteLayout), r.Tool, r.Turns, tokens, r.costCell(), share, limit}
+			return []any{r.StartAt.Format(minuteLayout), r.Tool, r.Turns, tokens, r.markedCost(), share, limit}
 		}),
 	}}
 	if active := slices.DeleteFunc(slices.Clone(b.Rows), func(r Block) bool { return !r.IsActive }); len(active) > 0 {
@@ -234,7 +232,7 @@ func (b *Blocks) Tables() []table.Table {
 			Rows: table.Rows(active, func(r Block) []any {
 				left := int(r.EndAt.Sub(b.now).Minutes())
 				ends := fmt.Sprintf("%s, in %dh%02dm", r.EndAt.Format("15:04"), left/60, left%60)
-				return []any{r.Tool, ends, r.costCell(), cmp.Or(optional(r.BurnUSDPerHour), "-"), cmp.Or(optional(r.ProjectedUSD), "-")}
+				return []any{r.Tool, ends, r.markedCost(), cmp.Or(optional(r.BurnUSDPerHour), "-"), cmp.Or(optional(r.ProjectedUSD), "-")}
 			}),
 		})
 	}
@@ -276,8 +274,8 @@ func (b *Blocks) Notes() []string {
 	return slices.Concat(notes, []string{
 		"Windows are inferred from the calls on this machine. A limit is shown only where the tool logs one: tokens do not say how much quota is left.",
 		listPriceNote,
-	}, b.Total.gaps())
+	}, b.Total.doubts())
 }
 
 // Records implements [Report].
-func (b *Blocks) Records() table.Table { return records("blocks", b.Rows) }
+func (b *Blocks) Records() table.Table { return table.Records("blocks", b.Rows) }

@@ -151,11 +151,7 @@ func (b *Budget) Tables() []table.Table {
 			{Name: "state", Title: "State"},
 		},
 		Rows: table.Rows(b.Rows, func(r BudgetRow) []any {
-			spent := optional(r.CostUSD)
-			if r.IsFloor && spent != nil {
-				spent = atLeast(r.CostUSD, true)
-			}
-			return []any{r.Month, r.name(), spent, orDash(r.BudgetUSD), optional(r.BudgetUsed), orDash(r.ProjectedUSD), strings.ReplaceAll(r.State, "_", " ")}
+			return []any{r.Month, r.name(), r.spend(), orDash(r.BudgetUSD), optional(r.BudgetUsed), orDash(r.ProjectedUSD), strings.ReplaceAll(r.State, "_", " ")}
 		}),
 	}}
 }
@@ -167,7 +163,7 @@ func (b *Budget) Notes() []string {
 		notes = append(notes, "No budget is set. See `observer budget --help` to set one.")
 	}
 	if b.narrowed {
-		notes = append(notes, "Only the selected project, tool or model counts against the limits.")
+		notes = append(notes, "Only the selected usage counts against the limits.")
 	} else if len(b.unmatched) > 0 {
 		notes = append(notes, fmt.Sprintf("No project with recent usage is named %s. `observer cost --group-by project` lists the names.", strings.Join(b.unmatched, " or ")))
 	}
@@ -175,8 +171,8 @@ func (b *Budget) Notes() []string {
 	if b.total.isFloor() {
 		notes = append(notes, "What is spent is a floor, so a budget may be over though it does not show.")
 	}
-	return append(notes, b.total.gaps()...)
+	return append(notes, b.total.doubts()...)
 }
 
 // Records implements [Report].
-func (b *Budget) Records() table.Table { return records("budget", b.Rows) }
+func (b *Budget) Records() table.Table { return table.Records("budget", b.Rows) }

@@ -207,4 +207,4 @@ func (c *Compression) Notes() []string {
 }
 
 // Records implements [Report].
-func (c *Compression) Records() table.Table { return records("compression", c.Days) }
+func (c *Compression) Records() table.Table { return table.Records("compression", c.Days) }

@@ -34,13 +34,14 @@ type CostRow struct {
 // Cost groups the selected turns by one or more of the [Dimensions].
 func (s Source) Cost(ctx context.Context, selection queries.Selection, by []string) (report *Cost, err error) {
 	err = s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
-		report, err = cost(ctx, snapshot, selection, by...)
+		report, err = ReadCost(ctx, snapshot, selection, by...)
 		return err
 	})
 	return report, err
 }
 
-func cost(ctx context.Context, snapshot *queries.Snapshot, selection queries.Selection, by ...string) (*Cost, error) {
+// ReadCost is [Source.Cost] within a snapshot of the selection.
+func ReadCost(ctx context.Context, snapshot *queries.Snapshot, selection queries.Selection, by ...string) (*Cost, error) {
 	args := queries.Args{"without_places": true}
 	for _, dimension := range by {
 		if isOwner(dimension) {
@@ -58,9 +59,7 @@ func cost(ctx context.Context, snapshot *queries.Snapshot, selection queries.Sel
 	for _, row := range report.Rows {
 		report.Total.add(row.Usage)
 	}
-	if len(report.Rows) == 0 {
-		report.Total.CostUSD = new(0.0)
-	}
+	report.Total = report.Total.orFree()
 	report.UnpricedModels = append([]string{}, report.Total.UnpricedModels...)
 	return report, nil
 }
@@ -75,7 +74,7 @@ func (c *Cost) Tables() []table.Table {
 	if showProject {
 		columns = append(columns, table.Column{Name: "project", Title: "Project", Kind: table.Path, Spare: 2})
 	}
-	for i, total := range c.usageCells(c.Total, "") {
+	for i, total := range c.Total.cells(c.Total.markedCost(), "") {
 		column := usageColumns[i]
 		if total == int64(0) {
 			column.Spare += len(usageColumns) // a column of zeros is the first to go
@@ -97,9 +96,9 @@ func (c *Cost) Tables() []table.Table {
 			if showProject {
 				cells = append(cells, row.SessionProject)
 			}
-			return append(cells, c.usageCells(row.Usage, c.share(row.Usage))...)
+			return append(cells, row.cells(row.markedCost(), c.share(row.Usage))...)
 		}),
-		Total: append(total, c.usageCells(c.Total, "")...),
+		Total: append(total, c.Total.cells(c.Total.markedCost(), "")...),
 	}}
 }
 
@@ -126,18 +125,19 @@ var usageColumns = []table.Column{
 	{Name: "share", Title: "Share", Kind: table.Share, Spare: 1},
 }
 
-func (c *Cost) usageCells(u Usage, share any) []any {
+// cells returns a row of the [usageColumns].
+func (u Usage) cells(cost, share any) []any {
 	if u.Turns > 0 && u.UnrecordedTurns == u.Turns {
-		return []any{u.Turns, nil, nil, nil, nil, u.costCell(), share}
+		return []any{u.Turns, nil, nil, nil, nil, cost, share}
 	}
-	return []any{u.Turns, u.InputTokens, u.CacheReadTokens, u.CacheWrite5mTokens + u.CacheWrite1hTokens, u.OutputTokens, u.costCell(), share}
+	return []any{u.Turns, u.InputTokens, u.CacheReadTokens, u.CacheWrite5mTokens + u.CacheWrite1hTokens, u.OutputTokens, cost, share}
 }
 
 func (c *Cost) share(u Usage) any {
-	if u.CostUSD == nil || c.Total.pricedUSD() == 0 {
+	if u.CostUSD == nil || c.Total.PricedUSD() == 0 {
 		return nil
 	}
-	return *u.CostUSD / c.Total.pricedUSD()
+	return *u.CostUSD / c.Total.PricedUSD()
 }
 
 // Notes implements [Report].
@@ -152,8 +152,6 @@ func (c *Cost) Notes() []string {
 	return append(notes, c.Total.notes()...)
 }
 
-const listPriceNote = "Costs are API-equivalent: logged tokens at API prices, not a subscription's fee."
-
 // Records implements [Report]. Combined dimensions each get a column after the key.
 func (c *Cost) Records() table.Table {
 	columns := []table.Column{{Name: "key"}}
@@ -165,13 +163,13 @@ func (c *Cost) Records() table.Table {
 	}
 	return table.Table{
 		Name:    "cost",
-		Columns: append(columns, recordColumns[Usage]()...),
+		Columns: append(columns, table.RecordColumns[Usage]()...),
 		Rows: table.Rows(c.Rows, func(row CostRow) []any {
 			cells := []any{row.Key}
 			for i := 0; combined && i < len(row.Keys); i++ {
 				cells = append(cells, row.Keys[i])
 			}
-			return append(cells, recordCells(row.Usage)...)
+			return append(cells, table.RecordCells(row.Usage)...)
 		}),
 	}
 }
@@ -182,7 +180,7 @@ func totalUsage(ctx context.Context, snapshot *queries.Snapshot, selection queri
 	if session != "" {
 		by = "session"
 	}
-	spent, err := cost(ctx, snapshot, selection, by)
+	spent, err := ReadCost(ctx, snapshot, selection, by)
 	if err != nil {
 		return Usage{}, err
 	}
@@ -194,5 +192,5 @@ func totalUsage(ctx context.Context, snapshot *queries.Snapshot, selection queri
 			return row.Usage, nil
 		}
 	}
-	return Usage{CostUSD: new(0.0)}, nil
+	return Usage{}.orFree(), nil
 }

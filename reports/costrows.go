@@ -75,10 +75,10 @@ func (p costPart) labelled() Usage {
 		u.UnpricedTokens = u.promptTokens() + u.OutputTokens
 	}
 	if p.PriceCaveat != "" && u.CostUSD != nil {
-		u.Caveats, u.EstimatedCostUSD = []string{p.Model + ": " + p.PriceCaveat}, u.pricedUSD()
+		u.Caveats, u.EstimatedCostUSD = []string{p.Model + ": " + p.PriceCaveat}, u.PricedUSD()
 	}
 	if p.IsSideCall {
-		u.SideCallCostUSD = u.pricedUSD()
+		u.SideCallCostUSD = u.PricedUSD()
 	}
 	return u
 }
@@ -111,7 +111,7 @@ func sortCostRows(rows []CostRow, by []string) {
 	prefix := func(row CostRow, i int) string { return strings.Join(row.Keys[:i+1], "\x00") }
 	for _, row := range rows {
 		for i := range by {
-			subtotals[prefix(row, i)] = addUSD(subtotals[prefix(row, i)], row.pricedUSD())
+			subtotals[prefix(row, i)] = addUSD(subtotals[prefix(row, i)], row.PricedUSD())
 		}
 	}
 	slices.SortFunc(rows, func(a, b CostRow) int {
@@ -134,4 +134,27 @@ func isOwner(dimension string) bool {
 
 func isPeriod(dimension string) bool {
 	return dimension == "day" || dimension == "week" || dimension == "month"
+}
+
+// sumParts adds up parts. No usage at all has a known cost, which is 0.
+func sumParts(parts []costPart) (total Usage) {
+	for _, part := range parts {
+		total.add(part.labelled())
+	}
+	return total.orFree()
+}
+
+// usageAndModels adds up parts, and lists their models with the most turns first.
+func usageAndModels(parts []costPart) (usage Usage, models []string) {
+	models = []string{}
+	turns := make(map[string]int64)
+	for _, part := range parts {
+		usage.add(part.labelled())
+		if part.Turns > 0 && turns[part.Model] == 0 {
+			models = append(models, part.Model)
+		}
+		turns[part.Model] += part.Turns
+	}
+	slices.SortFunc(models, func(a, b string) int { return cmp.Or(cmp.Compare(turns[b], turns[a]), strings.Compare(a, b)) })
+	return usage, models
 }

@@ -8,6 +8,12 @@ import (
 	"observer/queries"
 )
 
+// Layouts of a time in a table.
+const (
+	dayAndMinute = "Jan 02 15:04"
+	minuteLayout = "2006-01-02 15:04"
+)
+
 // dayOf returns t's date in the form that a selection and a query have dates.
 func dayOf(t time.Time) time.Time {
 	year, month, day := t.Date()
@@ -26,4 +32,18 @@ func untilToday(selection queries.Selection, now time.Time) queries.Selection {
 	today := dayOf(now.In(selection.Zone))
 	selection.Until = later(selection.Since, earlier(cmp.Or(selection.Until, today), today))
 	return selection
+}
+
+func date(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.Format(time.DateOnly)
+}
+
+func momentText(t time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return t.Format("2006-01-02 15:04:05 MST")
 }

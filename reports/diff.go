@@ -51,14 +51,6 @@ func (a *DiffAgent) measures() Measures {
 	return Measures{a.DurationMS, a.Turns, a.ToolCalls, a.FailedToolCalls, a.wholeCost()}
 }
 
-// wholeCost returns the cost, or nil if it leaves anything out.
-func (u Usage) wholeCost() *float64 {
-	if u.basis() == "incomplete" {
-		return nil
-	}
-	return u.CostUSD
-}
-
 func (m Measures) less(other Measures) Measures {
 	change := Measures{Turns: m.Turns - other.Turns, ToolCalls: m.ToolCalls - other.ToolCalls, FailedToolCalls: m.FailedToolCalls - other.FailedToolCalls}
 	if m.DurationMS != nil && other.DurationMS != nil {

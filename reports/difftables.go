@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 
+	"observer/internal/number"
 	"observer/reports/table"
 )
 
@@ -21,7 +22,7 @@ func (d *Diff) Tables() []table.Table {
 		counts("Turns", d.A.Turns, d.B.Turns),
 		counts("Tool calls", d.A.ToolCalls, d.B.ToolCalls),
 		counts("Failed", d.A.FailedToolCalls, d.B.FailedToolCalls),
-		{"Cost", d.A.Total.costText(), d.B.Total.costText(), d.Change.costText()},
+		{"Cost", d.A.Total.CostText(), d.B.Total.CostText(), d.Change.costChange()},
 	}
 	return []table.Table{{
 		Name:    "sessions",
@@ -65,7 +66,7 @@ func (r DiffRow) cells() []any {
 	if agent.Depth > 0 { // numbers differ between the sides
 		label = strings.Repeat("· ", int(min(agent.Depth, 8))) + strings.TrimSuffix(cmp.Or(agent.Type, "subagent")+": "+agent.Description, ": ")
 	}
-	return []any{label, r.side(), r.Change.timeText(), signed(r.Change.ToolCalls), signed(r.Change.FailedToolCalls), cost(r.A), cost(r.B), r.Change.costText()}
+	return []any{label, r.side(), r.Change.timeText(), signed(r.Change.ToolCalls), signed(r.Change.FailedToolCalls), cost(r.A), cost(r.B), r.Change.costChange()}
 }
 
 // sign returns what goes before the size of a change.
@@ -79,21 +80,21 @@ func (m Measures) timeText() string {
 	if m.DurationMS == nil {
 		return "unknown"
 	}
-	return sign(*m.DurationMS) + fineTime(max(*m.DurationMS, -*m.DurationMS))
+	return sign(*m.DurationMS) + number.FineDuration(max(*m.DurationMS, -*m.DurationMS))
 }
 
-func (m Measures) costText() string {
+func (m Measures) costChange() string {
 	if m.CostUSD == nil {
 		return "unknown"
 	}
-	return sign(*m.CostUSD) + Usage{CostUSD: new(math.Abs(*m.CostUSD))}.costText()
+	return sign(*m.CostUSD) + Usage{CostUSD: new(math.Abs(*m.CostUSD))}.CostText()
 }
 
 // Notes implements [Report].
 func (d *Diff) Notes() []string {
 	both := d.A.Total
 	both.add(d.B.Total)
-	return append([]string{listPriceNote}, both.notes()...)
+	return both.CostNotes()
 }
 
 // Records implements [Report]: the agents, with B less A.
@@ -114,5 +115,5 @@ func (d *Diff) Records() table.Table {
 		agent, a, b := cmp.Or(r.A, r.B), cmp.Or(r.A, &DiffAgent{}), cmp.Or(r.B, &DiffAgent{})
 		rows = append(rows, record{r.side(), a.AgentID, b.AgentID, agent.Depth, agent.Type, agent.Description, a.CostUSD, b.CostUSD, r.Change})
 	}
-	return records("changes", rows)
+	return table.Records("changes", rows)
 }

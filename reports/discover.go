@@ -101,8 +101,8 @@ func (d *Discovery) Tables() []table.Table {
 		Columns: slices.Concat([]table.Column{{Name: "finding", Title: "Finding"}}, findingColumns, []table.Column{{Name: "share", Title: "Of spend", Kind: table.Percent, Spare: 1}}),
 		Rows: table.Rows(kinds, func(f Finding) []any {
 			var share any
-			if f.CostUSD != nil && d.Total.pricedUSD() > 0 {
-				share = *f.CostUSD / d.Total.pricedUSD()
+			if f.CostUSD != nil && d.Total.PricedUSD() > 0 {
+				share = *f.CostUSD / d.Total.PricedUSD()
 			}
 			return append(f.cells(), share)
 		}),
@@ -128,12 +128,7 @@ var findingColumns = []table.Column{
 	{Name: "cost_usd", Title: "Cost", Kind: table.USD},
 }
 
-func (f Finding) cells() []any {
-	if f.CostUSD == nil {
-		return []any{f.Key, f.Count, f.Tokens, "unknown"}
-	}
-	return []any{f.Key, f.Count, f.Tokens, *f.CostUSD}
-}
+func (f Finding) cells() []any { return []any{f.Key, f.Count, f.Tokens, orUnknown(f.CostUSD)} }
 
 // Notes implements [Report].
 func (d *Discovery) Notes() []string {
@@ -145,10 +140,10 @@ func (d *Discovery) Notes() []string {
 	if d.Summary.UncostedCalls > 0 {
 		notes = append(notes, fmt.Sprintf("The costs leave out %d of the calls, whose turns have no price or no token counts.", d.Summary.UncostedCalls))
 	}
-	return append(notes, Usage{UnpricedTokens: d.Total.UnpricedTokens, UnpricedModels: d.UnpricedModels}.notes()...)
+	return append(notes, d.Total.doubts()...)
 }
 
 // Records implements [Report].
 func (d *Discovery) Records() table.Table {
-	return records("discover", slices.Concat(d.StaleReads, d.Reruns, d.SharedFiles))
+	return table.Records("discover", slices.Concat(d.StaleReads, d.Reruns, d.SharedFiles))
 }

@@ -30,6 +30,13 @@ type Event struct {
 	Output *FullText `json:"output,omitempty"` // a message, or a call's result if one is logged
 }
 
+// An Actor is one agent: a session's main thread or one of its subagents.
+type Actor struct {
+	Tool      string `json:"tool"`
+	SessionID string `json:"session_id"`
+	AgentID   string `json:"agent_id,omitempty"`
+}
+
 // A FullText is scrubbed text, with where it came from.
 type FullText struct {
 	Text   string `json:"text"`

@@ -19,7 +19,7 @@ type Export struct {
 // Export returns one of the [ExportTables]. Its rows stream, and can be read once.
 func (s Source) Export(ctx context.Context, selection queries.Selection, name string) (export Export, err error) {
 	err = s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
-		if export.Cost, err = cost(ctx, snapshot, selection, "tool"); err != nil {
+		if export.Cost, err = ReadCost(ctx, snapshot, selection, "tool"); err != nil {
 			return err
 		}
 		export.Table, err = exportTable(ctx, snapshot, name)

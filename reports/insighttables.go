@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"observer/internal/number"
 	"observer/reports/insight"
@@ -25,22 +24,6 @@ func (a *WorkAgent) label() string { return strings.TrimSuffix(a.name()+": "+a.D
 
 func (c WorkCall) text(project string) string {
 	return callSummary([]SessionCall{{Name: c.Name, Target: c.Target}}, project)
-}
-
-// factTable returns a table of labelled facts, leaving out those that are empty.
-func factTable(name, title, value string, facts [][]any) table.Table {
-	return table.Table{
-		Name:    name,
-		Columns: []table.Column{{Name: "fact", Title: title}, {Name: "value", Title: value}},
-		Rows:    table.Rows(slices.DeleteFunc(facts, func(fact []any) bool { return fact[1] == "" }), func(fact []any) []any { return fact }),
-	}
-}
-
-func momentText(t time.Time) string {
-	if t.IsZero() {
-		return ""
-	}
-	return t.Format("2006-01-02 15:04:05 MST")
 }
 
 // Tables implements [Report]. A list with no findings is left out.
@@ -68,11 +51,11 @@ func (in *Insights) Tables() []table.Table {
 func (in *Insights) header(names map[string]string) table.Table {
 	length, bottleneck, slowestCall := "unknown: the logs have no times", "unknown", ""
 	if path := in.CriticalPath; path != nil {
-		length = fmt.Sprintf("%s working, %s idle", fineTime(path.WorkingMS), fineTime(path.IdleMS))
+		length = fmt.Sprintf("%s working, %s idle", number.FineDuration(path.WorkingMS), number.FineDuration(path.IdleMS))
 		part := path.Bottleneck
-		bottleneck = fmt.Sprintf("%s, waiting for %s: %s (%.0f%%)", names[part.AgentID], part.waitsFor(path.Parts), fineTime(part.DurationMS), 100*part.Share)
+		bottleneck = fmt.Sprintf("%s, waiting for %s: %s (%.0f%%)", names[part.AgentID], part.waitsFor(path.Parts), number.FineDuration(part.DurationMS), 100*part.Share)
 		if len(path.SlowestCalls) > 0 {
-			slowestCall = fineTime(*path.SlowestCalls[0].DurationMS) + ", " + path.SlowestCalls[0].text(in.Session.Project)
+			slowestCall = number.FineDuration(*path.SlowestCalls[0].DurationMS) + ", " + path.SlowestCalls[0].text(in.Session.Project)
 		}
 	}
 	fluency := "unknown: no tool call has a result"
@@ -86,7 +69,7 @@ func (in *Insights) header(names map[string]string) table.Table {
 	}
 	return factTable("insights", "Session", in.Session.ID, [][]any{
 		{"Title", in.Session.Title}, {"As of", momentText(in.At)}, {"Time", length}, {"Bottleneck", bottleneck}, {"Slowest call", slowestCall},
-		{"Fluency", fluency}, {"Stuck", number.Counted(in.AlertCount, "alert")}, {"Most errors", mostErrors}, {"Failures", recovery}, {"Cost", in.Total.costText()},
+		{"Fluency", fluency}, {"Stuck", number.Counted(in.AlertCount, "alert")}, {"Most errors", mostErrors}, {"Failures", recovery}, {"Cost", in.Total.CostText()},
 	})
 }
 
@@ -101,7 +84,7 @@ func (p PathPart) waitsFor(all []PathPart) string {
 }
 
 func (in *Insights) agentTable() table.Table {
-	agents := slices.SortedStableFunc(slices.Values(in.Agents), func(a, b InsightAgent) int { return cmp.Compare(b.pricedUSD(), a.pricedUSD()) })
+	agents := slices.SortedStableFunc(slices.Values(in.Agents), func(a, b InsightAgent) int { return cmp.Compare(b.PricedUSD(), a.PricedUSD()) })
 	agents, title := firstRows(agents, in.limit), "Agents, dearest first"
 	if len(agents) < len(in.Agents) {
 		title = fmt.Sprintf("The dearest %d of %d agents", len(agents), len(in.Agents))
@@ -153,7 +136,7 @@ func (in *Insights) pathTable(names map[string]string) table.Table {
 		Name: "critical_path", Title: "Critical path",
 		Columns: []table.Column{{Name: "agent", Title: "Agent"}, {Name: "waits_for", Title: "Waited for"}, {Name: "duration", Title: "Time"}, {Name: "share", Title: "Share", Kind: table.Share}},
 		Rows: table.Rows(firstRows(in.CriticalPath.Parts, in.limit), func(p PathPart) []any {
-			return []any{names[p.AgentID], p.waitsFor(in.CriticalPath.Parts), fineTime(p.DurationMS), p.Share}
+			return []any{names[p.AgentID], p.waitsFor(in.CriticalPath.Parts), number.FineDuration(p.DurationMS), p.Share}
 		}),
 	}
 }
@@ -181,7 +164,7 @@ func (in *Insights) gapTable(names map[string]string) table.Table {
 			for _, id := range g.AgentIDs {
 				agents = append(agents, names[id])
 			}
-			return []any{strings.Join(agents, ", "), fineTime(g.DurationMS), fineTime(g.SavingMS)}
+			return []any{strings.Join(agents, ", "), number.FineDuration(g.DurationMS), number.FineDuration(g.SavingMS)}
 		}),
 	}
 }
@@ -206,5 +189,5 @@ func (in *Insights) Records() table.Table {
 	for _, a := range in.Agents {
 		rows = append(rows, record{a.WorkAgent, a.DurationMS, a.CriticalMS, a.Health})
 	}
-	return records("agents", rows)
+	return table.Records("agents", rows)
 }

@@ -65,6 +65,6 @@ func (l *Lessons) Notes() []string {
 }
 
 // Records implements [Report].
-func (l *Lessons) Records() table.Table { return records("learn", l.Corrections) }
+func (l *Lessons) Records() table.Table { return table.Records("learn", l.Corrections) }
 
 var correctionReasons = map[string]string{"program": "run the wrong way", "substitute": "not there", "flag": "needs a flag", "folder": "wrong folder"}

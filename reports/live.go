@@ -107,7 +107,7 @@ func (l *Live) Tables() []table.Table {
 				state = "live"
 			}
 			return []any{
-				s.ShortID, state, s.EndedAt.Format(dayAndMinute), s.label(), projectName(s.Project), s.Tool,
+				s.ShortID, state, s.EndedAt.Format(dayAndMinute), s.Label(), projectName(s.Project), s.Tool,
 				int64(len(s.Agents)), s.running(), s.markedCost(),
 			}
 		}),
@@ -130,7 +130,9 @@ func (l *Live) Records() table.Table {
 		IsLive  bool  `json:"is_live"`
 		Running int64 `json:"running_agents"`
 	}
-	return table.Table{Name: "live", Columns: recordColumns[record](), Rows: table.Rows(l.Rows, func(s LiveSession) []any {
-		return recordCells(record{s.SessionRow, s.IsLive, s.running()})
-	})}
+	var rows []record
+	for _, s := range l.Rows {
+		rows = append(rows, record{s.SessionRow, s.IsLive, s.running()})
+	}
+	return table.Records("live", rows)
 }

@@ -14,6 +14,8 @@ type MonthSpend struct {
 	CostUSD *float64 `json:"cost_usd"` // nil when all of it is unknown
 	IsFloor bool     `json:"is_floor"` // whether unpriced or unrecorded usage is left out
 
+	EstimatedCostUSD float64 `json:"estimated_cost_usd"` // part of CostUSD
+
 	BudgetUSD  *float64 `json:"budget_usd"`
 	BudgetUsed *float64 `json:"budget_used"` // 1 is all of it
 
@@ -24,6 +26,8 @@ type MonthSpend struct {
 	ProjectedLowUSD  *float64 `json:"projected_low_usd"`
 	ProjectedHighUSD *float64 `json:"projected_high_usd"`
 }
+
+func (m MonthSpend) spend() string { return marked(m.CostUSD, m.EstimatedCostUSD, m.IsFloor) }
 
 // paceWeeks is how far back a projection looks. Whole weeks weigh each weekday alike.
 const paceWeeks = 4
@@ -53,10 +57,10 @@ func (c calendar) month(first time.Time, parts []spendPart, budgetUSD float64) M
 			spent.add(part.labelled())
 		}
 		if ago := daysFrom(part.Day, today); ago > 0 && ago <= 7*len(weeks) {
-			weeks[(ago-1)/7] = addUSD(weeks[(ago-1)/7], part.pricedUSD())
+			weeks[(ago-1)/7] = addUSD(weeks[(ago-1)/7], part.PricedUSD())
 		}
 	}
-	m := MonthSpend{Month: first.Format("2006-01"), CostUSD: spent.orFree().CostUSD, IsFloor: spent.isFloor()}
+	m := MonthSpend{Month: first.Format("2006-01"), CostUSD: spent.orFree().CostUSD, EstimatedCostUSD: spent.EstimatedCostUSD, IsFloor: spent.isFloor()}
 	if budgetUSD > 0 {
 		m.BudgetUSD = &budgetUSD
 	}

@@ -125,7 +125,7 @@ func (m *Movers) rank(parts []spendPart, limit int) {
 // splitChange goes from one cost to the other in three steps: to the new number of
 // turns, then to the new size of prompt, and last to the new cost of a token.
 func splitChange(previous, current Usage) Change {
-	before, after := previous.pricedUSD(), current.pricedUSD()
+	before, after := previous.PricedUSD(), current.PricedUSD()
 	scaled := func(from, to int64, otherwise float64) float64 {
 		if from == 0 || to == 0 {
 			return otherwise
@@ -165,7 +165,8 @@ func (m *Movers) IsEmpty() bool { return m.both.isEmpty() }
 // Tables implements [Report].
 func (m *Movers) Tables() []table.Table {
 	cells := func(key, kind string, c Change) []any {
-		return []any{key, kind, atLeast(&c.PreviousCostUSD, c.PreviousIsFloor), atLeast(&c.CostUSD, c.IsFloor), c.ChangeUSD, c.FromTurnsUSD, c.FromPromptsUSD, c.FromRatesUSD}
+		before, now := marked(&c.PreviousCostUSD, c.PreviousEstimatedCostUSD, c.PreviousIsFloor), marked(&c.CostUSD, c.EstimatedCostUSD, c.IsFloor)
+		return []any{key, kind, before, now, c.ChangeUSD, c.FromTurnsUSD, c.FromPromptsUSD, c.FromRatesUSD}
 	}
 	return []table.Table{{
 		Name:  "movers",
@@ -190,8 +191,8 @@ func (m *Movers) Notes() []string {
 	return slices.Concat(m.Earlier.notes(m.Period), []string{
 		"A change is split into more or fewer turns, larger or smaller prompts, and dearer or cheaper rates (prices, models, cache misses and output).",
 		listPriceNote,
-	}, m.both.gaps())
+	}, m.both.doubts())
 }
 
 // Records implements [Report].
-func (m *Movers) Records() table.Table { return records("movers", m.Rows) }
+func (m *Movers) Records() table.Table { return table.Records("movers", m.Rows) }

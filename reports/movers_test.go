@@ -2,11 +2,13 @@ package reports
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"observer/ingest/event"
+	"observer/reports/render"
 )
 
 func TestMovers(t *testing.T) {
@@ -50,7 +52,7 @@ func TestChangeIsSplitExactly(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		before, after := usage.Draw(t, "before"), usage.Draw(t, "after")
 		c := splitChange(before, after)
-		if sum := c.FromTurnsUSD + c.FromPromptsUSD + c.FromRatesUSD; math.Abs(sum-(after.pricedUSD()-before.pricedUSD())) > 1e-6 {
+		if sum := c.FromTurnsUSD + c.FromPromptsUSD + c.FromRatesUSD; math.Abs(sum-(after.PricedUSD()-before.PricedUSD())) > 1e-6 {
 			t.Fatalf("the parts of %+v add up to %v", c, sum)
 		}
 
@@ -92,4 +94,27 @@ func TestEstimatesAndGapsReachEveryRow(t *testing.T) {
 	}
 	mover, top := movers.Rows[0], analysis.Sessions[0]
 	requireSame(t, "marks", []any{mover.EstimatedCostUSD, mover.IsFloor, top.EstimatedCostUSD, top.IsFloor}, []any{0.031, true, 0.031, true})
+
+	byTool, err := source.Cost(t.Context(), day, []string{"tool"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	blocks, err := source.Blocks(t.Context(), day, now, 5)
+	if err != nil {
+		t.Fatal(err)
+	}
+	budget, err := source.Budget(t.Context(), day, now, BudgetLimits{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, report := range []Report{why, movers, analysis, byTool, blocks, budget} {
+		var text strings.Builder
+		if err := render.Markdown(&text, report.Tables()[0]); err != nil {
+			t.Fatal(err)
+		}
+		notes := strings.Join(report.Notes(), " ")
+		if !strings.Contains(strings.ReplaceAll(text.String(), `\`, ""), "≥~$0.11") || !strings.Contains(notes, "$0.03 that is estimated") {
+			t.Errorf("%T does not mark its total:\n%s%s", report, &text, notes)
+		}
+	}
 }

@@ -83,5 +83,5 @@ func (p *Patterns) Records() table.Table {
 	for _, project := range p.Projects {
 		all = append(all, project.All()...)
 	}
-	return records("patterns", all)
+	return table.Records("patterns", all)
 }

@@ -164,4 +164,4 @@ func (r PriceRow) days(today string) string {
 func (p *Prices) Notes() []string { return p.notes }
 
 // Records implements [Report].
-func (p *Prices) Records() table.Table { return records("prices", p.Rows) }
+func (p *Prices) Records() table.Table { return table.Records("prices", p.Rows) }

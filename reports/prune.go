@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"observer/internal/number"
 	"observer/reports/table"
 )
 
@@ -67,12 +68,12 @@ func (p *Pruned) Notes() []string {
 	case p.TextDays == 0:
 		return []string{"No retention is set, so nothing was pruned."}
 	case p.DryRun:
-		return []string{"Would remove " + byteSize(bytes) + " of text. Nothing was changed."}
+		return []string{"Would remove " + number.Bytes(bytes) + " of text. Nothing was changed."}
 	default:
 		return []string{fmt.Sprintf("Removed %s of text, and kept all usage. The store went from %s to %s.",
-			byteSize(bytes), byteSize(p.StoreBytesBefore), byteSize(p.StoreBytesNow))}
+			number.Bytes(bytes), number.Bytes(p.StoreBytesBefore), number.Bytes(p.StoreBytesNow))}
 	}
 }
 
 // Records implements [Report].
-func (p *Pruned) Records() table.Table { return records("pruned", p.Removed) }
+func (p *Pruned) Records() table.Table { return table.Records("pruned", p.Removed) }

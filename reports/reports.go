@@ -5,8 +5,6 @@
 package reports
 
 import (
-	"time"
-
 	"observer/internal/pricing"
 	"observer/queries"
 	"observer/reports/table"
@@ -34,6 +32,9 @@ func NewSource(store queries.Store, book *pricing.Book) Source {
 	return Source{queries.DB{Store: store, Prices: priceList{book}}}
 }
 
+// DB returns the store with its prices, for the packages below this one that have queries of their own.
+func (s Source) DB() queries.DB { return s.db }
+
 // A Period says which days a result covers.
 type Period struct {
 	Since    string `json:"since,omitempty"` // absent when open
@@ -47,13 +48,6 @@ type Period struct {
 
 func newPeriod(selection queries.Selection, snapshot *queries.Snapshot) Period {
 	return Period{date(selection.Since), date(selection.Until), selection.Zone.String(), date(snapshot.FirstAt), date(snapshot.LastAt)}
-}
-
-func date(t time.Time) string {
-	if t.IsZero() {
-		return ""
-	}
-	return t.Format(time.DateOnly)
 }
 
 func (p Period) String() string {

@@ -267,15 +267,15 @@ func (r *Routing) Tables() []table.Table {
 // Notes implements [Report].
 func (r *Routing) Notes() []string {
 	if len(r.Rows) == 0 {
-		return append([]string{fmt.Sprintf("No light work ran on a model with a cheaper stand-in, %s.", r.Period)}, r.Spend.gaps()...)
+		return append([]string{fmt.Sprintf("No light work ran on a model with a cheaper stand-in, %s.", r.Period)}, r.Spend.doubts()...)
 	}
 	notes := []string{fmt.Sprintf("The saving is %.1f%% of the %s spent. It prices the same tokens call by call; another model may need more turns, or do worse.",
-		100*r.Total.SavingUSD/r.Spend.pricedUSD(), money(r.Spend.pricedUSD()))}
+		100*r.Total.SavingUSD/r.Spend.PricedUSD(), money(r.Spend.PricedUSD()))}
 	if slices.ContainsFunc(r.Rows, func(c Candidate) bool { return c.Tool == "claude-code" && c.AgentID != "" }) {
 		notes = append(notes, "In Claude Code, set `model:` in a subagent's file in .claude/agents, or CLAUDE_CODE_SUBAGENT_MODEL for all of them.")
 	}
-	return slices.Concat(notes, []string{listPriceNote}, r.Spend.gaps())
+	return slices.Concat(notes, []string{listPriceNote}, r.Spend.doubts())
 }
 
 // Records implements [Report].
-func (r *Routing) Records() table.Table { return records("routing", r.Rows) }
+func (r *Routing) Records() table.Table { return table.Records("routing", r.Rows) }

@@ -88,7 +88,7 @@ func (s Source) Score(ctx context.Context, selection queries.Selection, opts Sco
 		scores.Period = sessions.Period
 		scores.gather(sessions.Rows, rows)
 		slices.SortStableFunc(scores.Rows, func(a, b SessionScore) int {
-			return cmp.Or(cmp.Compare(b.badness(scores.Sort), a.badness(scores.Sort)), cmp.Compare(b.pricedUSD(), a.pricedUSD()))
+			return cmp.Or(cmp.Compare(b.badness(scores.Sort), a.badness(scores.Sort)), cmp.Compare(b.PricedUSD(), a.PricedUSD()))
 		})
 		scores.Rows = firstRows(scores.Rows, opts.Limit)
 		return nameSessions(ctx, snapshot, scores.Rows)
@@ -146,8 +146,8 @@ func (s *Score) rate() {
 	s.ErrorRate = float64(s.FailedToolCalls) / float64(max(s.ToolCalls, 1))
 	s.Redundancy = float64(s.RepeatedCalls) / float64(max(s.RepeatableCalls, 1))
 	retryShare := float64(s.RetryTurns) / float64(max(s.Turns, 1))
-	if s.RetryCostUSD != nil && s.pricedUSD() > 0 {
-		retryShare = *s.RetryCostUSD / s.pricedUSD()
+	if s.RetryCostUSD != nil && s.PricedUSD() > 0 {
+		retryShare = *s.RetryCostUSD / s.PricedUSD()
 	}
 	s.Quality = (1 - s.ErrorRate) * (1 - s.Redundancy) * (1 - retryShare)
 }
@@ -189,25 +189,19 @@ func (s *Scores) Tables() []table.Table {
 			{Name: "cost_usd", Title: "Cost", Kind: table.USD},
 		},
 		Rows: table.Rows(s.Rows, func(r SessionScore) []any {
-			return append([]any{r.ShortID, r.label(), projectName(r.Project)}, r.cells(r.IsReadOnly)...)
+			return append([]any{r.ShortID, r.Label(), projectName(r.Project)}, r.cells(r.IsReadOnly)...)
 		}),
 		Total: append([]any{"All", number.Counted(s.Sessions, "session"), ""}, s.Total.cells(s.Total.OnboardingTurns == 0 && s.Total.OnboardingCostUSD == nil)...),
 	}}
 }
 
 func (s Score) cells(isReadOnly bool) []any {
-	amount := func(usd *float64) any {
-		if usd == nil {
-			return "unknown"
-		}
-		return *usd
-	}
-	onboarding := amount(s.OnboardingCostUSD)
+	onboarding := orUnknown(s.OnboardingCostUSD)
 	if isReadOnly {
 		onboarding = "-"
 	}
 	score := fmt.Sprintf("%.2f", s.Quality)
-	return []any{s.ToolCalls, score, s.ErrorRate, s.Redundancy, onboarding, amount(s.RetryCostUSD), s.markedCost()}
+	return []any{s.ToolCalls, score, s.ErrorRate, s.Redundancy, onboarding, orUnknown(s.RetryCostUSD), s.markedCost()}
 }
 
 // Notes implements [Report].
@@ -225,4 +219,4 @@ func (s *Scores) Notes() []string {
 }
 
 // Records implements [Report].
-func (s *Scores) Records() table.Table { return records("score", s.Rows) }
+func (s *Scores) Records() table.Table { return table.Records("score", s.Rows) }

@@ -142,4 +142,4 @@ func (r *SearchResults) Notes() []string {
 }
 
 // Records implements [Report].
-func (r *SearchResults) Records() table.Table { return records("search", r.Rows) }
+func (r *SearchResults) Records() table.Table { return table.Records("search", r.Rows) }

@@ -51,21 +51,6 @@ func TestSearch(t *testing.T) {
 	}
 }
 
-func TestSearchCallsLeavesOutOurOwnAnswers(t *testing.T) {
-	c := newConversation("opencode", "s")
-	for i, target := range []string{"observer/search_past_outputs", "tracker/search_issues"} {
-		c.call(event.MCP, target, int64(100+i))
-		c.Actions[i].Name, c.Actions[i].CallID = strings.Replace(target, "/", "_", 1), target
-		start := len(c.TextBytes)
-		c.TextBytes = append(c.TextBytes, "disk full in "+target...)
-		c.Texts = append(c.Texts, event.Text{Hash: c.Actions[i].Output.Hash, Start: start, End: len(c.TextBytes)})
-	}
-	found, err := sourceOf(t, c).SearchCalls(t.Context(), everything, "disk", 10)
-	if err != nil || len(found.Matches) != 1 || found.Matches[0].Target != "tracker/search_issues" {
-		t.Errorf("got %+v and error %v", found, err)
-	}
-}
-
 func TestSnippetMarksAnyWordOfAText(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		words := rapid.SliceOfN(rapid.StringMatching(`[a-cé😀.*+?()\[\]\\$^|{]{1,30}`), 1, 40).Draw(t, "words")

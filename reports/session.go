@@ -1,8 +1,11 @@
 package reports
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"observer/queries"
@@ -180,4 +183,26 @@ func joinReplies(steps []SessionStep) []SessionStep {
 		latest[step.AgentID] = step
 	}
 	return slices.DeleteFunc(steps, func(step SessionStep) bool { return step.Kind == "" })
+}
+
+// A ModelUsage is what one model used.
+type ModelUsage struct {
+	Name string
+	Usage
+}
+
+// UsageByModel sums the rows that were billed, the dearest model first.
+func (d *SessionDetail) UsageByModel() []ModelUsage {
+	sums := make(map[string]ModelUsage)
+	for _, step := range d.Rows {
+		if step.Usage != nil {
+			sum := sums[step.Model]
+			sum.Name = step.Model
+			sum.add(*step.Usage)
+			sums[step.Model] = sum
+		}
+	}
+	return slices.SortedFunc(maps.Values(sums), func(a, b ModelUsage) int {
+		return cmp.Or(cmp.Compare(b.PricedUSD(), a.PricedUSD()), strings.Compare(a.Name, b.Name))
+	})
 }

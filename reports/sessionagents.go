@@ -34,7 +34,7 @@ func (a *SessionAgent) take(step SessionStep) {
 		}
 	}
 	for _, call := range step.ToolCalls {
-		if a.ToolCalls++; call.failed() {
+		if a.ToolCalls++; call.Failed() {
 			a.FailedToolCalls++
 		}
 	}

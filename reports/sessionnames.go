@@ -3,7 +3,6 @@ package reports
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 
 	"observer/queries"
@@ -19,7 +18,8 @@ type SessionName struct {
 
 func (n *SessionName) sessionName() *SessionName { return n }
 
-func (n *SessionName) label() string { return cmp.Or(n.Title, "(no prompt)") }
+// Label returns the title, or says that there is none.
+func (n *SessionName) Label() string { return cmp.Or(n.Title, "(no prompt)") }
 
 // nameSessions gives each row its short id, and a title if it has none.
 func nameSessions[T any, P interface {
@@ -81,30 +81,3 @@ func shortID(id, before, after string) string {
 
 // shortIDColumn is not of kind ID, which a terminal may cut until it is distinct only among the rows shown.
 var shortIDColumn = table.Column{Name: "short_id", Title: "Session"}
-
-const dayAndMinute = "Jan 02 15:04"
-
-// oneLine returns the first runes of text, with each run of white space as one space.
-func oneLine(text string, runes int) string {
-	text = strings.Join(strings.Fields(text), " ")
-	for end := range text {
-		if runes--; runes < 0 {
-			return text[:end] + "…"
-		}
-	}
-	return text
-}
-
-// baseName returns the last element of a path, which may be another system's.
-func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
-
-// projectName returns the start of the last element of a project's root.
-func projectName(root string) string { return oneLine(baseName(root), 11) }
-
-// mainModel returns the first of models, and how many follow it.
-func mainModel(models []string) string {
-	if len(models) > 1 {
-		return fmt.Sprintf("%s +%d", models[0], len(models)-1)
-	}
-	return strings.Join(models, "")
-}

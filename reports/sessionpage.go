@@ -52,7 +52,7 @@ func (d *SessionDetail) Narrow(opts StepOptions) {
 
 	steps := slices.DeleteFunc(d.Rows, func(s SessionStep) bool { return !opts.selects(s) })
 	if opts.Show == "dearest" {
-		slices.SortStableFunc(steps, func(a, b SessionStep) int { return cmp.Compare(b.pricedUSD(), a.pricedUSD()) })
+		slices.SortStableFunc(steps, func(a, b SessionStep) int { return cmp.Compare(b.PricedUSD(), a.PricedUSD()) })
 	} else if found := opts.find(steps); found >= 0 {
 		if page.Found = &found; opts.Limit > 0 {
 			page.Offset = found - found%opts.Limit
@@ -72,7 +72,7 @@ func (o StepOptions) selects(s SessionStep) bool {
 	case "prompts":
 		return s.Kind == StepPrompt
 	case "failures":
-		return s.Kind == StepAPIError || slices.ContainsFunc(s.ToolCalls, SessionCall.failed)
+		return s.Kind == StepAPIError || slices.ContainsFunc(s.ToolCalls, SessionCall.Failed)
 	case "dearest":
 		return s.Usage != nil
 	default:
@@ -80,7 +80,8 @@ func (o StepOptions) selects(s SessionStep) bool {
 	}
 }
 
-func (c SessionCall) failed() bool { return c.Status == "failed" }
+// Failed reports whether the call ended in an error.
+func (c SessionCall) Failed() bool { return c.Status == "failed" }
 
 // find returns the index of the step that o looks for, or -1.
 func (o StepOptions) find(steps []SessionStep) int {
@@ -102,7 +103,7 @@ func callsByKind(steps []SessionStep) []KindCount {
 	for _, step := range steps {
 		for _, call := range step.ToolCalls {
 			kind := byKind[call.Kind]
-			if kind.Kind, kind.ToolCalls = call.Kind, kind.ToolCalls+1; call.failed() {
+			if kind.Kind, kind.ToolCalls = call.Kind, kind.ToolCalls+1; call.Failed() {
 				kind.FailedToolCalls++
 			}
 			byKind[call.Kind] = kind
@@ -140,9 +141,4 @@ func contextOutline(steps []SessionStep) (outline []NumberedTurn, largest *Numbe
 		outline = append(outline, slices.MaxFunc(run, func(a, b NumberedTurn) int { return cmp.Compare(a.ContextTokens, b.ContextTokens) }))
 	}
 	return outline, largest
-}
-
-// pageOf returns limit rows after the first offset, or all of those if limit is zero.
-func pageOf[T any](rows []T, offset, limit int) []T {
-	return firstRows(rows[min(offset, len(rows)):], limit)
 }

@@ -17,7 +17,7 @@ type SessionPlace struct {
 // SessionPlace returns the place of the session with the given id, which is whole.
 func (s Source) SessionPlace(ctx context.Context, id string) (place *SessionPlace, err error) {
 	err = s.db.Read(ctx, queries.Selection{Zone: time.UTC}, func(snapshot *queries.Snapshot) error {
-		place, err = first[SessionPlace](ctx, snapshot, "session_place", queries.Args{"session": id})
+		place, err = queries.First[SessionPlace](ctx, snapshot, "session_place", queries.Args{"session": id})
 		return err
 	})
 	if err == nil && place == nil {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"observer/internal/number"
@@ -77,7 +76,7 @@ func (s Source) Sessions(ctx context.Context, selection queries.Selection, opts 
 func (r SessionRow) measure(sort string) float64 {
 	switch sort {
 	case "cost":
-		return r.pricedUSD()
+		return r.PricedUSD()
 	case "turns":
 		return float64(r.Turns)
 	case "duration":
@@ -85,14 +84,6 @@ func (r SessionRow) measure(sort string) float64 {
 	default:
 		return 0
 	}
-}
-
-// firstRows returns the first limit rows, or all if limit is zero.
-func firstRows[T any](rows []T, limit int) []T {
-	if limit > 0 && limit < len(rows) {
-		return rows[:limit]
-	}
-	return rows
 }
 
 func sessionHeads(ctx context.Context, snapshot *queries.Snapshot, session string) ([]SessionRow, error) {
@@ -137,21 +128,6 @@ func allSessions(ctx context.Context, snapshot *queries.Snapshot, selection quer
 	return list, nil
 }
 
-// usageAndModels adds up parts, and lists their models with the most turns first.
-func usageAndModels(parts []costPart) (usage Usage, models []string) {
-	models = []string{}
-	turns := make(map[string]int64)
-	for _, part := range parts {
-		usage.add(part.labelled())
-		if part.Turns > 0 && turns[part.Model] == 0 {
-			models = append(models, part.Model)
-		}
-		turns[part.Model] += part.Turns
-	}
-	slices.SortFunc(models, func(a, b string) int { return cmp.Or(cmp.Compare(turns[b], turns[a]), strings.Compare(a, b)) })
-	return usage, models
-}
-
 // Tables implements [Report].
 func (s *Sessions) Tables() []table.Table {
 	return []table.Table{{
@@ -171,8 +147,8 @@ func (s *Sessions) Tables() []table.Table {
 		},
 		Rows: table.Rows(s.Rows, func(r SessionRow) []any {
 			return []any{
-				r.ShortID, r.EndedAt.Format(dayAndMinute), r.label(), projectName(r.Project), r.Tool, mainModel(r.Models),
-				lengthOfTime(r.DurationMS), r.Turns, r.Subagents, r.markedCost(),
+				r.ShortID, r.EndedAt.Format(dayAndMinute), r.Label(), projectName(r.Project), r.Tool, mainModel(r.Models),
+				number.Duration(r.DurationMS), r.Turns, r.Subagents, r.markedCost(),
 			}
 		}),
 		Total: []any{"Total", "", number.Counted(s.Sessions, "session"), "", "", "", "", s.Total.Turns, nil, s.Total.markedCost()},
@@ -187,10 +163,10 @@ func (s *Sessions) Notes() []string {
 	}
 	if s.Sessionless != nil {
 		notes = append(notes, fmt.Sprintf("The total includes %s that no log ties to a session (%v).",
-			number.Counted(s.Sessionless.Turns, "turn"), s.Sessionless.costText()))
+			number.Counted(s.Sessionless.Turns, "turn"), s.Sessionless.CostText()))
 	}
 	return slices.Concat(notes, []string{"`observer session ID` shows one, turn by turn.", listPriceNote}, s.Total.notes())
 }
 
 // Records implements [Report].
-func (s *Sessions) Records() table.Table { return records("sessions", s.Rows) }
+func (s *Sessions) Records() table.Table { return table.Records("sessions", s.Rows) }

@@ -47,13 +47,13 @@ func TestSessionsAddUpToCost(t *testing.T) {
 	}
 	var got []string
 	for _, row := range list.Rows {
-		got = append(got, fmt.Sprintln(row.ShortID, row.Models, row.Turns, row.Subagents, row.DurationMS, row.costText()))
+		got = append(got, fmt.Sprintln(row.ShortID, row.Models, row.Turns, row.Subagents, row.DurationMS, row.CostText()))
 	}
 	want := []string{"b [] 0 0 0 not recorded\n", "aaaaaaaa-1 [claude-opus-4-5 homemade] 2 1 1000 ≥$2.00\n"}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
-	if list.Total.pricedUSD() != 6 || list.Sessionless.pricedUSD() != 4 || !slices.Equal(list.UnpricedModels, []string{"homemade"}) {
+	if list.Total.PricedUSD() != 6 || list.Sessionless.PricedUSD() != 4 || !slices.Equal(list.UnpricedModels, []string{"homemade"}) {
 		t.Errorf("total %+v, sessionless %+v", list.Total, list.Sessionless)
 	}
 }
@@ -89,11 +89,11 @@ func TestSessionTree(t *testing.T) {
 	}
 	var got []string
 	for i, branch := range treeBranches(session.Agents) {
-		got = append(got, branch+session.Agents[i].AgentID+" "+session.Agents[i].costText())
+		got = append(got, branch+session.Agents[i].AgentID+" "+session.Agents[i].CostText())
 	}
 	want := []string{" $1.00", "├ a $2.00", "│ └ a1 $8.00", "├ b $4.00", "├ orphan $16.00", "└ x $32.00", "  └ y $64.00"}
-	if diff := cmp.Diff(want, got); diff != "" || session.Total.pricedUSD() != 127 {
-		t.Error(diff, session.Total.costText())
+	if diff := cmp.Diff(want, got); diff != "" || session.Total.PricedUSD() != 127 {
+		t.Error(diff, session.Total.CostText())
 	}
 }
 

@@ -37,9 +37,9 @@ func (d *SessionDetail) header() table.Table {
 		{"Tool", strings.TrimSpace(s.Tool + " " + s.ToolVersion)},
 		{"Models", strings.Join(s.Models, ", ")},
 		{"Forked from", s.ForkedFrom},
-		{"Started", s.StartedAt.Format("2006-01-02 15:04 MST") + ", for " + lengthOfTime(s.DurationMS)},
+		{"Started", s.StartedAt.Format("2006-01-02 15:04 MST") + ", for " + number.Duration(s.DurationMS)},
 		{"Work", fmt.Sprintf("%s, %s (%d failed)", number.Counted(s.Turns, "turn"), number.Counted(calls, "tool call"), failed)},
-		{"Cost", s.costText()},
+		{"Cost", s.CostText()},
 	}
 	return factTable("session", "Session", s.ID, facts)
 }
@@ -87,7 +87,10 @@ func (d *SessionDetail) agentTable() table.Table {
 		if a.Description != "" {
 			label += ": " + a.Description
 		}
-		length := lengthOfTime(a.EndedAt.Sub(a.StartedAt).Milliseconds())
+		length := "unknown" // of an agent with no log
+		if !a.StartedAt.IsZero() {
+			length = number.Duration(a.EndedAt.Sub(a.StartedAt).Milliseconds())
+		}
 		rows = append(rows, []any{label, mainModel(a.Models), length, a.Turns, a.ToolCalls, a.FailedToolCalls, a.markedCost()})
 	}
 	if d.Total.SideCallCostUSD > 0 {
@@ -128,7 +131,7 @@ func (d *SessionDetail) stepTable() table.Table {
 	cells := func(s SessionStep) []any {
 		row := []any{s.OccurredAt.Format(clock), numbers[s.AgentID], oneLine(s.summary(d.Session.Project), 160), s.Model, "", "", "", ""}
 		if s.Usage != nil {
-			row[7] = s.costCell()
+			row[7] = s.markedCost()
 			if s.UnrecordedTurns == 0 {
 				row[5], row[6] = s.InputTokens+s.CacheWrite5mTokens+s.CacheWrite1hTokens, s.OutputTokens
 			}
@@ -168,8 +171,8 @@ func (s SessionStep) summary(project string) string {
 	}
 }
 
-// targetIn returns what a call was for, with its path relative to project.
-func (c SessionCall) targetIn(project string) string {
+// TargetIn returns what a call was for, with its path relative to project.
+func (c SessionCall) TargetIn(project string) string {
 	target := c.Target
 	if c.Kind == "read" {
 		target = cmp.Or(c.Detail, target)
@@ -184,7 +187,7 @@ func (c SessionCall) targetIn(project string) string {
 func callSummary(calls []SessionCall, project string) string {
 	words := make([]string, len(calls))
 	for i, call := range calls {
-		if words[i] = strings.TrimSpace(call.Name + " " + oneLine(call.targetIn(project), 100)); call.failed() {
+		if words[i] = strings.TrimSpace(call.Name + " " + oneLine(call.TargetIn(project), 100)); call.Failed() {
 			words[i] = "✗ " + words[i]
 		}
 	}
@@ -192,7 +195,7 @@ func callSummary(calls []SessionCall, project string) string {
 		return words[0]
 	}
 	lead := strconv.Itoa(len(calls)) + " calls: "
-	if slices.ContainsFunc(calls, SessionCall.failed) {
+	if slices.ContainsFunc(calls, SessionCall.Failed) {
 		lead = "✗ " + lead
 	}
 	return lead + strings.Join(words, "; ")
@@ -214,7 +217,7 @@ func (d *SessionDetail) Notes() []string {
 // Records implements [Report]: the steps, or without them the agents.
 func (d *SessionDetail) Records() table.Table {
 	if d.Rows == nil {
-		return records("agents", d.Agents)
+		return table.Records("agents", d.Agents)
 	}
 	type step struct {
 		Kind          string    `json:"kind"`
@@ -227,11 +230,11 @@ func (d *SessionDetail) Records() table.Table {
 		ToolCalls     string    `json:"tool_calls"`
 		Usage
 	}
-	return table.Table{Name: "steps", Columns: recordColumns[step](), Rows: table.Rows(d.Rows, func(s SessionStep) []any {
+	return table.Table{Name: "steps", Columns: table.RecordColumns[step](), Rows: table.Rows(d.Rows, func(s SessionStep) []any {
 		row := step{s.Kind, s.OccurredAt, s.AgentID, s.Model, s.Purpose, s.Text, s.ContextTokens, "", *cmp.Or(s.Usage, &Usage{})}
 		if len(s.ToolCalls) > 0 {
 			row.ToolCalls = callSummary(s.ToolCalls, "")
 		}
-		return recordCells(row)
+		return table.RecordCells(row)
 	})}
 }

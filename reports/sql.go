@@ -33,3 +33,16 @@ func (s Source) sql(ctx context.Context, selection queries.Selection, query stri
 	})
 	return result, err
 }
+
+// streamed returns a table over a stream's rows.
+func streamed(ctx context.Context, name string, stream *queries.Stream) table.Table {
+	t := table.Table{Name: name, Rows: stream.Rows(ctx)}
+	for _, c := range stream.Columns {
+		t.Columns = append(t.Columns, table.Named(c.Name, columnKinds[c.Type]))
+	}
+	return t
+}
+
+var columnKinds = map[queries.Type]table.Kind{
+	queries.Integer: table.Count, queries.Real: table.Number, queries.Boolean: table.Bool, queries.Date: table.Date, queries.Time: table.Time,
+}

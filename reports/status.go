@@ -6,6 +6,7 @@ import (
 	"os"
 	"time"
 
+	"observer/internal/number"
 	"observer/queries"
 	"observer/reports/table"
 )
@@ -128,14 +129,14 @@ func (s *Status) Tables() []table.Table {
 			{Title: "First day", Kind: table.Date, Spare: 1}, {Title: "Last activity", Kind: table.Time},
 		},
 		Rows: table.Rows(s.Tools, func(t ToolStatus) []any {
-			return []any{t.Tool, t.Files, t.SkippedLines, timeCell(t.FirstAt), timeCell(t.LastAt)}
+			return []any{t.Tool, t.Files, t.SkippedLines, table.TimeCell(t.FirstAt), table.TimeCell(t.LastAt)}
 		}),
 	}}
 }
 
 // Notes implements [Report].
 func (s *Status) Notes() []string {
-	notes := []string{fmt.Sprintf("Store: %s (%.1f MB)", s.Store.Path, float64(s.Store.SizeBytes)/1e6)}
+	notes := []string{fmt.Sprintf("Store: %s (%s)", s.Store.Path, number.Bytes(s.Store.SizeBytes))}
 	for _, skip := range s.Skips {
 		notes = append(notes, "Skipped "+skip.String())
 	}
@@ -146,4 +147,4 @@ func (s *Status) Notes() []string {
 }
 
 // Records implements [Report].
-func (s *Status) Records() table.Table { return records("status", s.Tools) }
+func (s *Status) Records() table.Table { return table.Records("status", s.Tools) }

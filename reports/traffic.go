@@ -122,4 +122,4 @@ func (t *Traffic) Notes() []string {
 }
 
 // Records implements [Report].
-func (t *Traffic) Records() table.Table { return records("calls", t.Rows) }
+func (t *Traffic) Records() table.Table { return table.Records("calls", t.Rows) }

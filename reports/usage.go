@@ -3,7 +3,6 @@ package reports
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 )
 
@@ -41,7 +40,7 @@ func (u *Usage) add(other Usage) {
 	u.ReasoningTokens += other.ReasoningTokens
 	u.WebSearches += other.WebSearches
 	if other.CostUSD != nil {
-		u.CostUSD = new(addUSD(u.pricedUSD(), *other.CostUSD))
+		u.CostUSD = new(addUSD(u.PricedUSD(), *other.CostUSD))
 	}
 	u.SideCallCostUSD = addUSD(u.SideCallCostUSD, other.SideCallCostUSD)
 	u.EstimatedCostUSD = addUSD(u.EstimatedCostUSD, other.EstimatedCostUSD)
@@ -51,8 +50,8 @@ func (u *Usage) add(other Usage) {
 	u.Caveats = union(u.Caveats, other.Caveats)
 }
 
-// pricedUSD returns the part of the cost that is known.
-func (u Usage) pricedUSD() float64 {
+// PricedUSD returns the part of the cost that is known.
+func (u Usage) PricedUSD() float64 {
 	if u.CostUSD == nil {
 		return 0
 	}
@@ -69,6 +68,28 @@ func (u Usage) costCell() any {
 	default:
 		return nil
 	}
+}
+
+// markedCost is costCell for a terminal; see [marked].
+func (u Usage) markedCost() any {
+	if u.CostUSD == nil {
+		return u.costCell()
+	}
+	return marked(u.CostUSD, u.EstimatedCostUSD, u.isFloor())
+}
+
+// CostText returns the cost with its marks, or why it is unknown.
+func (u Usage) CostText() string { return money(u.markedCost()) }
+
+// CostNotes says what kind of cost this is, what it includes and what it leaves out.
+func (u Usage) CostNotes() []string { return append([]string{listPriceNote}, u.notes()...) }
+
+const listPriceNote = "Costs are API-equivalent: logged tokens at API prices, not a subscription's fee."
+
+// doubts says what of the cost is estimated or left out.
+func (u Usage) doubts() []string {
+	u.SideCallCostUSD = 0
+	return u.notes()
 }
 
 // notes says what the cost includes and what it leaves out.
@@ -93,14 +114,6 @@ func (u Usage) notes() []string {
 // addUSD adds amounts at the ten decimals that the store computes them to.
 func addUSD(a, b float64) float64 { return math.Round((a+b)*1e10) / 1e10 }
 
-// union returns the sorted set of what is in a or b.
-func union(a, b []string) []string {
-	if len(b) == 0 {
-		return a
-	}
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
-}
-
 func (u Usage) promptTokens() int64 {
 	return u.InputTokens + u.CacheReadTokens + u.CacheWrite5mTokens + u.CacheWrite1hTokens
 }
@@ -119,17 +132,23 @@ func (u Usage) orFree() Usage {
 	return u
 }
 
-// gaps says what the cost leaves out.
-func (u Usage) gaps() []string {
-	return Usage{UnrecordedTurns: u.UnrecordedTurns, UnpricedTokens: u.UnpricedTokens, UnpricedModels: u.UnpricedModels}.notes()
-}
-
-// markedCost is costCell, with "≥" before a cost that leaves out unpriced or unrecorded turns.
-func (u Usage) markedCost() any {
-	if u.CostUSD != nil && u.isFloor() {
-		return atLeast(u.CostUSD, true)
+func (u Usage) basis() string {
+	switch {
+	case u.CostUSD == nil:
+		return "unknown"
+	case u.isFloor():
+		return "incomplete"
+	case len(u.Caveats) > 0:
+		return "estimated"
+	default:
+		return "measured"
 	}
-	return u.costCell()
 }
 
-func (u Usage) costText() string { return money(u.markedCost()) }
+// wholeCost returns the cost, or nil if it leaves anything out.
+func (u Usage) wholeCost() *float64 {
+	if u.isFloor() {
+		return nil
+	}
+	return u.CostUSD
+}

@@ -54,19 +54,11 @@ func (s Source) Vitals(ctx context.Context, now time.Time) (*Vitals, error) {
 		if v.Compression, err = compression(ctx, snapshot, everything, Switches{}); err != nil {
 			return err
 		}
-		v.Cost, err = cost(ctx, snapshot, everything, "tool", "model")
+		v.Cost, err = ReadCost(ctx, snapshot, everything, "tool", "model")
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	return v, nil
-}
-
-// sumParts adds up parts. No usage at all has a known cost, which is 0.
-func sumParts(parts []costPart) (total Usage) {
-	for _, part := range parts {
-		total.add(part.labelled())
-	}
-	return total.orFree()
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"observer/queries"
 )
@@ -87,7 +86,7 @@ func (s Source) Why(ctx context.Context, selection queries.Selection, options Wh
 		return nil, err
 	}
 	if listed := options.listed(); listed != "" {
-		report.Rows = itemRows(report.Rows, listed, Charge{CostUSD: report.Total.pricedUSD(), EstimatedCostUSD: report.Total.EstimatedCostUSD})
+		report.Rows = itemRows(report.Rows, listed, Charge{CostUSD: report.Total.PricedUSD(), EstimatedCostUSD: report.Total.EstimatedCostUSD})
 	}
 	report.UnpricedModels = append([]string{}, report.Total.UnpricedModels...)
 	return report, nil
@@ -144,58 +143,4 @@ func withRest(items []WhyItem, key string, total Charge) []WhyItem {
 		rest.EstimatedCostUSD = 0
 	}
 	return append(items, WhyItem{Key: key, IsRest: true, Charge: rest})
-}
-
-// A ChargedTurn is a turn with what it is charged for one cause. Context is charged
-// to the turn that brought it in, which may be before the period.
-type ChargedTurn struct {
-	TurnKey    string    `json:"turn_key"`
-	OccurredAt time.Time `json:"occurred_at"`
-	Tool       string    `json:"tool"`
-	Session    string    `json:"session_id"`
-	Agent      string    `json:"agent_id,omitempty"`
-	Project    string    `json:"project"`
-	Model      string    `json:"model"`
-	Charge
-}
-
-// WhyTurns returns the dearest turns behind the items that options list, or behind
-// the one with the key item.
-func (s Source) WhyTurns(ctx context.Context, selection queries.Selection, options WhyOptions, item string) (turns []ChargedTurn, err error) {
-	err = s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
-		charges, err := readTurnCharges(ctx, snapshot, options, item)
-		if err != nil {
-			return err
-		}
-		dearest := dearestTurns(charges, cmp.Or(options.Limit, defaultListed))
-		if len(dearest) == 0 {
-			turns = []ChargedTurn{}
-			return nil
-		}
-		turns, err = queries.All[ChargedTurn](ctx, snapshot, "why_turns", queries.Args{"turns": dearest})
-		for i := range turns { // one for each key
-			turns[i].Charge = charges[dearest[i]].rounded()
-		}
-		return err
-	})
-	return turns, err
-}
-
-// dearestTurns returns the keys of the limit turns that are charged most.
-func dearestTurns(charges map[uint64]amount, limit int) (keys []uint64) {
-	type charged struct {
-		key uint64
-		usd float64
-	}
-	turns := make([]charged, 0, len(charges))
-	for key, a := range charges {
-		if a.costUSD >= minChargeUSD {
-			turns = append(turns, charged{key, a.rounded().CostUSD})
-		}
-	}
-	slices.SortFunc(turns, func(a, b charged) int { return cmp.Or(cmp.Compare(b.usd, a.usd), cmp.Compare(a.key, b.key)) })
-	for _, turn := range firstRows(turns, limit) {
-		keys = append(keys, turn.key)
-	}
-	return keys
 }

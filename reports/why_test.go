@@ -181,7 +181,7 @@ func TestWhyTurns(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := []ChargedTurn{{
+	want := ChargedTurns{{
 		OccurredAt: firstDay.Add(10*time.Hour + 2*time.Second), Tool: "claude-code", Session: "s1", Project: "/shop", Model: "claude-opus-4-5",
 		Charge: Charge{CostUSD: 0.0145, ResentUSD: 0.002, Calls: 1, Tokens: 2000},
 	}}
@@ -280,9 +280,9 @@ func TestWhyAddsUpToCost(t *testing.T) {
 						t.Errorf("seed %d, %+v: %s is negative", seed, selection, row.Key)
 					}
 				}
-				if !(math.Abs(sum-cost.Total.pricedUSD()) < 1e-6) || !cmp.Equal(why.UnpricedModels, cost.UnpricedModels) {
+				if !(math.Abs(sum-cost.Total.PricedUSD()) < 1e-6) || !cmp.Equal(why.UnpricedModels, cost.UnpricedModels) {
 					t.Errorf("seed %d, %+v by %s: got %v without %v, want %v without %v",
-						seed, selection, by, sum, why.UnpricedModels, cost.Total.pricedUSD(), cost.UnpricedModels)
+						seed, selection, by, sum, why.UnpricedModels, cost.Total.PricedUSD(), cost.UnpricedModels)
 				}
 			}
 		}

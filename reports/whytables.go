@@ -39,8 +39,8 @@ func (w *Why) Tables() []table.Table {
 			{Name: "cost_usd", Title: "Cost", Kind: table.USD},
 			{Name: "share", Title: "Share", Kind: table.Share, Spare: 1},
 		},
-		Rows:  table.Rows(w.Rows, func(row WhyRow) []any { return []any{row.Label, row.Key, row.CostUSD, w.share(row.Charge)} }),
-		Total: []any{"Total", "", w.Total.costCell(), ""},
+		Rows:  table.Rows(w.Rows, func(row WhyRow) []any { return []any{row.Label, row.Key, row.markedCost(), w.share(row.Charge)} }),
+		Total: []any{"Total", "", w.Total.markedCost(), ""},
 	}}
 	if top := w.dearestItems(); len(top) > 0 {
 		tables = append(tables, table.Table{
@@ -83,7 +83,7 @@ func (w *Why) itemTable(title, name string) table.Table {
 		Rows: table.Rows(w.Rows, func(row WhyRow) []any {
 			return slices.Concat([]any{row.Key}, row.cells()[skipped:], []any{w.share(row.Charge)})
 		}),
-		Total: slices.Concat([]any{"Total"}, []any{"", "", "", w.Total.costCell()}[skipped:], []any{""}),
+		Total: slices.Concat([]any{"Total"}, []any{"", "", "", w.Total.markedCost()}[skipped:], []any{""}),
 	}
 }
 
@@ -94,14 +94,16 @@ var chargeColumns = []table.Column{
 	{Name: "cost_usd", Title: "Cost", Kind: table.USD},
 }
 
+func (c Charge) markedCost() string { return marked(&c.CostUSD, c.EstimatedCostUSD, false) }
+
 func (c Charge) cells() []any {
 	if c.Calls == 0 {
-		return []any{"", "", "", c.CostUSD}
+		return []any{"", "", "", c.markedCost()}
 	}
-	return []any{c.Calls, c.Tokens, c.ResentUSD, c.CostUSD}
+	return []any{c.Calls, c.Tokens, c.ResentUSD, c.markedCost()}
 }
 
-func (w *Why) share(c Charge) float64 { return min(1, c.CostUSD/max(w.Total.pricedUSD(), c.CostUSD)) }
+func (w *Why) share(c Charge) float64 { return min(1, c.CostUSD/max(w.Total.PricedUSD(), c.CostUSD)) }
 
 // Notes implements [Report].
 func (w *Why) Notes() []string {
@@ -111,9 +113,7 @@ func (w *Why) Notes() []string {
 			notes = append(notes, fmt.Sprintf("%s: %s.", row.Label, advice))
 		}
 	}
-	total := w.Total
-	total.SideCallCostUSD = 0 // they have a row
-	return slices.Concat(notes, []string{apportionedNote, listPriceNote}, total.notes())
+	return slices.Concat(notes, []string{apportionedNote, listPriceNote}, w.Total.doubts()) // side calls have a row
 }
 
 const apportionedNote = "Context is paid for on every turn that sends it. Its growth is measured, and is apportioned by size among what entered it."
@@ -124,5 +124,5 @@ func (w *Why) Records() table.Table {
 	for i, row := range w.Rows {
 		items[i] = row.WhyItem
 	}
-	return records("why", items)
+	return table.Records("why", items)
 }

@@ -1,9 +1,71 @@
 package reports
 
-import "observer/reports/table"
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
 
-// ChargedTurns is the result of [Source.WhyTurns] as a [Report].
+	"observer/queries"
+	"observer/reports/table"
+)
+
+// ChargedTurns are the dearest turns behind a cause, the dearest first.
 type ChargedTurns []ChargedTurn
+
+// A ChargedTurn is a turn with what it is charged for one cause. Context is charged
+// to the turn that brought it in, which may be before the period.
+type ChargedTurn struct {
+	TurnKey    string    `json:"turn_key"`
+	OccurredAt time.Time `json:"occurred_at"`
+	Tool       string    `json:"tool"`
+	Session    string    `json:"session_id"`
+	Agent      string    `json:"agent_id,omitempty"`
+	Project    string    `json:"project"`
+	Model      string    `json:"model"`
+	Charge
+}
+
+// WhyTurns returns the dearest turns behind the items that options list, or behind
+// the one with the key item.
+func (s Source) WhyTurns(ctx context.Context, selection queries.Selection, options WhyOptions, item string) (turns ChargedTurns, err error) {
+	err = s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
+		charges, err := readTurnCharges(ctx, snapshot, options, item)
+		if err != nil {
+			return err
+		}
+		dearest := dearestTurns(charges, cmp.Or(options.Limit, defaultListed))
+		if len(dearest) == 0 {
+			turns = []ChargedTurn{}
+			return nil
+		}
+		turns, err = queries.All[ChargedTurn](ctx, snapshot, "why_turns", queries.Args{"turns": dearest})
+		for i := range turns { // one for each key
+			turns[i].Charge = charges[dearest[i]].rounded()
+		}
+		return err
+	})
+	return turns, err
+}
+
+// dearestTurns returns the keys of the limit turns that are charged most.
+func dearestTurns(charges map[uint64]amount, limit int) (keys []uint64) {
+	type charged struct {
+		key uint64
+		usd float64
+	}
+	turns := make([]charged, 0, len(charges))
+	for key, a := range charges {
+		if a.costUSD >= minChargeUSD {
+			turns = append(turns, charged{key, a.rounded().CostUSD})
+		}
+	}
+	slices.SortFunc(turns, func(a, b charged) int { return cmp.Or(cmp.Compare(b.usd, a.usd), cmp.Compare(a.key, b.key)) })
+	for _, turn := range firstRows(turns, limit) {
+		keys = append(keys, turn.key)
+	}
+	return keys
+}
 
 // Tables implements [Report].
 func (turns ChargedTurns) Tables() []table.Table {
@@ -11,12 +73,12 @@ func (turns ChargedTurns) Tables() []table.Table {
 		Name:  "why_turns",
 		Title: "Dearest turns",
 		Columns: append([]table.Column{
-			{Name: "occurred_at", Title: "Time (UTC)"},
-			{Name: "session_id", Title: "Session"},
+			{Name: "occurred_at", Title: "Time"},
+			dimensionColumn("session"),
 			{Name: "model", Title: "Model", Spare: 3},
 		}, chargeColumns...),
 		Rows: table.Rows(turns, func(turn ChargedTurn) []any {
-			return append([]any{turn.OccurredAt.UTC().Format("2006-01-02 15:04"), turn.Session, turn.Model}, turn.cells()...)
+			return append([]any{turn.OccurredAt.Format(minuteLayout), turn.Session, turn.Model}, turn.cells()...)
 		}),
 	}}
 }
@@ -25,4 +87,4 @@ func (turns ChargedTurns) Tables() []table.Table {
 func (ChargedTurns) Notes() []string { return []string{apportionedNote, listPriceNote} }
 
 // Records implements [Report].
-func (turns ChargedTurns) Records() table.Table { return records("why_turns", turns) }
+func (turns ChargedTurns) Records() table.Table { return table.Records("why_turns", turns) }

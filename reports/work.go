@@ -30,19 +30,6 @@ type WorkAgent struct {
 	CostBasis string `json:"cost_basis"` // measured, estimated, incomplete or unknown
 }
 
-func (u Usage) basis() string {
-	switch {
-	case u.CostUSD == nil:
-		return "unknown"
-	case u.UnrecordedTurns > 0 || len(u.UnpricedModels) > 0:
-		return "incomplete"
-	case len(u.Caveats) > 0:
-		return "estimated"
-	default:
-		return "measured"
-	}
-}
-
 // A WorkCall is a tool call, in brief.
 type WorkCall struct {
 	ID         int64     `json:"event_id"`

@@ -24,7 +24,7 @@ func (s Source) Workbook(ctx context.Context, selection queries.Selection, opts 
 	err = s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
 		var days *Cost
 		for _, sheet := range []struct{ by, title string }{{"day", "Daily"}, {"model", "Models"}, {"project", "Projects"}} {
-			if total, err = cost(ctx, snapshot, selection, sheet.by); err != nil {
+			if total, err = ReadCost(ctx, snapshot, selection, sheet.by); err != nil {
 				return err
 			}
 			if sheet.by == "day" {
@@ -113,7 +113,7 @@ func (c *Cost) sheet(title string) table.Table {
 		columns = append(columns, table.Column{Name: "unpriced_models", Title: "Unpriced models"})
 	}
 	cells := func(key any, u Usage, share any) []any {
-		return append(append([]any{key}, c.usageCells(u, share)...), strings.Join(u.UnpricedModels, ", "))[:len(columns)]
+		return append(append([]any{key}, u.cells(u.costCell(), share)...), strings.Join(u.UnpricedModels, ", "))[:len(columns)]
 	}
 	return table.Table{
 		Name:    key.Name,

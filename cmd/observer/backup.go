@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 
+	"observer/internal/number"
+
 	"github.com/spf13/cobra"
 )
 
@@ -41,6 +43,6 @@ func runBackup(ctx context.Context, a *app, path string, opts backupOptions) err
 	case err != nil:
 		return fmt.Errorf("back up to %s: %w", path, err)
 	}
-	_, err = fmt.Fprintf(a.stdout, "Wrote %s (%.1f MB).\n", path, float64(size)/1e6)
+	_, err = fmt.Fprintf(a.stdout, "Wrote %s (%s).\n", path, number.Bytes(size))
 	return err
 }

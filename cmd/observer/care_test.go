@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"observer/internal/sample"
-	"observer/reports"
+	"observer/reports/doctor"
 )
 
 func TestBackupIsWholeWhileOthersWrite(t *testing.T) {
@@ -34,7 +34,7 @@ func TestGeneratedHistoryIsHealthy(t *testing.T) {
 	t.Parallel()
 	h := newHistory(t, sample.Options{Seed: 7, Bytes: 4e6})
 	h.mustRun(t, "scan")
-	var diagnosis reports.Diagnosis
+	var diagnosis doctor.Diagnosis
 	if err := json.Unmarshal(h.mustRun(t, "doctor", "--json"), &diagnosis); err != nil || diagnosis.Warnings > 0 || len(diagnosis.Findings) == 0 {
 		t.Errorf("got %+v, %v", diagnosis, err)
 	}

@@ -9,7 +9,7 @@ import (
 
 	"observer/internal/dataset"
 	"observer/internal/number"
-	"observer/reports"
+	"observer/reports/publish"
 	"observer/reports/render"
 )
 
@@ -30,9 +30,9 @@ func runExportDataset(ctx context.Context, a *app, opts *exportOptions) error {
 	if err := a.checkAccount(selection.Account); err != nil { // an export of nothing would withdraw everything
 		return usageErrorf("--account: %v", err)
 	}
-	shared, err := source.Share(ctx, selection, reports.DatasetOptions{Dir: opts.out, Now: a.now(), NewMachine: opts.newMachine})
+	shared, err := publish.Dataset(ctx, source, selection, publish.Options{Dir: opts.out, Now: a.now(), NewMachine: opts.newMachine})
 	switch {
-	case errors.Is(err, reports.ErrTwin):
+	case errors.Is(err, publish.ErrTwin):
 		return fmt.Errorf("%w\nNothing was written. To keep both histories, export once with --new-machine", err)
 	case err != nil:
 		return err

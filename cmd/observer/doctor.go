@@ -12,7 +12,7 @@ import (
 
 	"observer/internal/config"
 	"observer/internal/number"
-	"observer/reports"
+	"observer/reports/doctor"
 )
 
 func newDoctorCommand(a *app) *cobra.Command {
@@ -37,7 +37,7 @@ func runDoctor(ctx context.Context, a *app, format string) error {
 	if err != nil {
 		return err
 	}
-	diagnosis, err := reports.Diagnose(ctx, append(checkup.Checks(), reports.SetupCheck(a.installer().Inspect), reports.ProxyCheck(a.installer().BaseURLs)))
+	diagnosis, err := doctor.Diagnose(ctx, append(checkup.Checks(), doctor.SetupCheck(a.installer().Inspect), doctor.ProxyCheck(a.installer().BaseURLs)))
 	if err != nil {
 		return err
 	}
@@ -48,11 +48,11 @@ func runDoctor(ctx context.Context, a *app, format string) error {
 }
 
 // checkup gathers what the checks look at, making do with a config that has mistakes.
-func (a *app) checkup(ctx context.Context) (c *reports.Checkup, err error) {
+func (a *app) checkup(ctx context.Context) (c *doctor.Checkup, err error) {
 	if a.env, err = a.environment(); err != nil {
 		return nil, err
 	}
-	c = new(reports.Checkup)
+	c = new(doctor.Checkup)
 	a.config, c.ConfigErr = config.Salvage(a.configFlag, a.env.Home, a.env.Getenv)
 	c.ConfigPath, c.Followed = a.config.Path, a.config.Team.Follow
 	if c.Source, err = a.source(ctx, true); err != nil {
@@ -61,17 +61,17 @@ func (a *app) checkup(ctx context.Context) (c *reports.Checkup, err error) {
 	survey := a.scanner().Survey()
 	for _, root := range survey.Roots {
 		isConfigured := slices.Contains(a.config.Observer.Roots[root.Tool], root.Path)
-		c.Folders = append(c.Folders, reports.LogFolder{Tool: root.Tool, Path: root.Path, Files: int64(root.Files), IsConfigured: isConfigured})
+		c.Folders = append(c.Folders, doctor.LogFolder{Tool: root.Tool, Path: root.Path, Files: int64(root.Files), IsConfigured: isConfigured})
 	}
 	for _, problem := range survey.Problems {
-		c.Unreadable = append(c.Unreadable, reports.UnreadablePath(problem))
+		c.Unreadable = append(c.Unreadable, doctor.UnreadablePath(problem))
 	}
 	for _, file := range survey.Files {
-		c.Logs = append(c.Logs, reports.LogFile{Tool: file.Tool, Path: file.Path, Stamp: reports.LogStamp(file.Stamp)})
+		c.Logs = append(c.Logs, doctor.LogFile{Tool: file.Tool, Path: file.Path, Stamp: doctor.LogStamp(file.Stamp)})
 		if opened, err := os.Open(file.Path); err == nil {
 			opened.Close()
 		} else if !errors.Is(err, fs.ErrNotExist) {
-			c.Unreadable = append(c.Unreadable, reports.UnreadablePath{Path: file.Path, Err: errors.Unwrap(err)})
+			c.Unreadable = append(c.Unreadable, doctor.UnreadablePath{Path: file.Path, Err: errors.Unwrap(err)})
 		}
 	}
 	return c, nil

@@ -11,6 +11,7 @@ import (
 	"observer/internal/pricing"
 	"observer/queries"
 	"observer/reports"
+	"observer/reports/publish"
 	"observer/warehouse"
 )
 
@@ -178,8 +179,8 @@ func toTheEnd(records int) int { return records }
 
 var everything = queries.Selection{Zone: time.UTC}
 
-func (m *machine) export(dir string) reports.Shared {
-	shared, err := m.Share(m.t.Context(), everything, reports.DatasetOptions{Dir: dir, Now: time.Now()})
+func (m *machine) export(dir string) publish.Result {
+	shared, err := publish.Dataset(m.t.Context(), m.Source, everything, publish.Options{Dir: dir, Now: time.Now()})
 	must(m.t, err)
 	return shared
 }

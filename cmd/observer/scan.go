@@ -46,8 +46,8 @@ func runScan(ctx context.Context, a *app, force bool) error {
 	case summary.FilesRead == 0:
 		_, err = fmt.Fprintf(a.stdout, "Nothing new in %s.\n", number.Counted(summary.Files, "log file"))
 	default:
-		_, err = fmt.Fprintf(a.stdout, "Read %.1f MB from %d of %s in %.2f s.\n",
-			float64(summary.BytesRead)/1e6, summary.FilesRead, number.Counted(summary.Files, "log file"), a.now().Sub(began).Seconds())
+		_, err = fmt.Fprintf(a.stdout, "Read %s from %d of %s in %.2f s.\n",
+			number.Bytes(summary.BytesRead), summary.FilesRead, number.Counted(summary.Files, "log file"), a.now().Sub(began).Seconds())
 	}
 	return err
 }

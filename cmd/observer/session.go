@@ -1,13 +1,17 @@
 package main
 
 import (
+	"bufio"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"observer/reports"
+	"observer/reports/share"
+	"observer/reports/web"
 )
 
 type sessionOptions struct {
@@ -74,4 +78,14 @@ func runSession(ctx context.Context, a *app, opts *sessionOptions, prefix string
 		session.Narrow(opts.steps)
 	}
 	return a.show(opts.format, session)
+}
+
+// showSessionPage writes a whole session as a page to share.
+func (a *app) showSessionPage(ctx context.Context, source reports.Source, zone *time.Location, id string) error {
+	session, err := source.SessionInFull(ctx, zone, id, a.now())
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(a.stdout)
+	return errors.Join(share.Write(out, session, share.Options{Palette: web.Palette(), Home: a.env.Home}), out.Flush())
 }

@@ -61,7 +61,7 @@ func runWhy(ctx context.Context, a *app, opts *whyOptions) error {
 		if err != nil {
 			return err
 		}
-		return a.show(opts.format, reports.ChargedTurns(turns))
+		return a.show(opts.format, turns)
 	}
 	why, err := source.Why(ctx, selection, opts.why)
 	if err != nil {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"observer/internal/number"
 )
 
 // MinSamples is the number of runs that a baseline needs before a run is scored against it.
@@ -87,7 +89,7 @@ func (p *Peers) Baseline(without *Run) Baseline {
 	for _, run := range runs {
 		results, failures, timed = results+run.Results, failures+run.Failures, timed+len(run.CallDurations)
 	}
-	b.ErrorRate = Ratio(failures, results)
+	b.ErrorRate = number.Ratio(failures, results)
 	slower := timed / 20
 	for _, call := range p.slowest {
 		if call.run == without {
@@ -99,14 +101,6 @@ func (p *Peers) Baseline(without *Run) Baseline {
 		}
 	}
 	return b
-}
-
-// Ratio returns part / whole, or nil if whole is zero.
-func Ratio(part, whole int64) *float64 {
-	if whole == 0 {
-		return nil
-	}
-	return new(float64(part) / float64(whole))
 }
 
 func spread(runs []*Run, measure func(*Run) *float64, unit float64) *Spread {

@@ -1,6 +1,10 @@
 package insight
 
-import "math"
+import (
+	"math"
+
+	"observer/internal/number"
+)
 
 // Health is how a run compares with the baseline of its type. What is unknown is nil.
 type Health struct {
@@ -16,7 +20,7 @@ type Health struct {
 // Health scores a run that is not part of the baseline. Being quicker than usual costs it nothing.
 func (b Baseline) Health(run *Run, isRunning, isStuck bool) Health {
 	h := Health{Status: "calibrating", DurationZ: b.Duration.z(run.duration()), ToolCallsZ: b.ToolCalls.z(run.calls()), CostZ: b.Cost.z(run.cost())}
-	duration, calls, errors := orZero(h.DurationZ), orZero(h.ToolCallsZ), orZero(Ratio(run.Failures, run.Results))
+	duration, calls, errors := orZero(h.DurationZ), orZero(h.ToolCallsZ), orZero(number.Ratio(run.Failures, run.Results))
 	isOverdue := isRunning && h.DurationZ != nil && *run.duration() > 2*b.Duration.Median
 	if duration > 1 {
 		h.Badge = "slow"
@@ -99,9 +103,9 @@ func (agents Agents) Fluency(setbacks []Setback, alerts []Alert, gaps []Gap) *Fl
 	for _, gap := range gaps {
 		delayed += gap.Delayed
 	}
-	f := &Fluency{Success: Ratio(successes, results), Recovery: Ratio(recovered, judged), Flow: Ratio(max(tasks-int64(len(alerts)), 0), tasks)}
+	f := &Fluency{Success: number.Ratio(successes, results), Recovery: number.Ratio(recovered, judged), Flow: number.Ratio(max(tasks-int64(len(alerts)), 0), tasks)}
 	if count := int64(len(agents)); count > 2 {
-		f.Parallelism = Ratio(count-delayed, count)
+		f.Parallelism = number.Ratio(count-delayed, count)
 	}
 	score := 100.0
 	for i, part := range []*float64{f.Success, f.Recovery, f.Flow, f.Parallelism} {

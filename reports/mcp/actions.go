@@ -5,13 +5,13 @@ import (
 	"strings"
 	"time"
 
-	"observer/reports"
+	"observer/reports/recall"
 )
 
 // logDelay is a little longer than Claude Code keeps a record before it logs it.
 const logDelay = 110 * time.Millisecond
 
-func (r *request) fileFreshness(ctx context.Context, in fileArguments) (*reports.FileFreshness, error) {
+func (r *request) fileFreshness(ctx context.Context, in fileArguments) (*recall.FileFreshness, error) {
 	paths := r.spellings(in)
 	answer, err := r.source.FileFreshness(ctx, r.everything(), paths, r.caller)
 	if err != nil || answer.ReadBy != "unknown" || r.caller.CallID == "" {
@@ -19,7 +19,7 @@ func (r *request) fileFreshness(ctx context.Context, in fileArguments) (*reports
 	}
 	// The log will say who is asking, once this very call is in it.
 	time.Sleep(time.Until(r.began.Add(logDelay)))
-	if r.source, err = r.CatchUp(ctx); err != nil {
+	if r.source.Source, err = r.CatchUp(ctx); err != nil {
 		return nil, err
 	}
 	return r.source.FileFreshness(ctx, r.everything(), paths, r.caller)
@@ -31,7 +31,7 @@ type limitArgument struct {
 
 type fileHistory struct {
 	Path string `json:"file_path"`
-	reports.Calls
+	recall.Calls
 }
 
 func (r *request) fileHistory(ctx context.Context, in struct {
@@ -50,7 +50,7 @@ type commandArguments struct {
 
 type lastRun struct {
 	scope
-	*reports.CommandFreshness
+	*recall.CommandFreshness
 }
 
 func (r *request) commandFreshness(ctx context.Context, in commandArguments) (out lastRun, err error) {
@@ -73,7 +73,7 @@ func (r *request) lastTestResult(ctx context.Context, in projectArgument) (out l
 
 type failures struct {
 	scope
-	*reports.CommandFailures
+	*recall.CommandFailures
 }
 
 func (r *request) failureContext(ctx context.Context, in struct {
@@ -90,13 +90,13 @@ func (r *request) failureContext(ctx context.Context, in struct {
 
 func (r *request) actionDetails(ctx context.Context, in struct {
 	IDs []int64 `json:"action_ids"`
-}) (*reports.CallDetails, error) {
+}) (*recall.CallDetails, error) {
 	return r.source.CallDetails(ctx, r.everything(), r.Logs, in.IDs)
 }
 
 type searchResults struct {
 	scope
-	*reports.CallMatches
+	*recall.CallMatches
 }
 
 func (r *request) searchOutputs(ctx context.Context, in struct {

@@ -11,14 +11,14 @@ import (
 
 	"observer/internal/gitroot"
 	"observer/queries"
-	"observer/reports"
+	"observer/reports/recall"
 )
 
 // A request is one tool call, once the store has caught up.
 type request struct {
 	*Server
-	source reports.Source
-	caller reports.Caller
+	source recall.Source
+	caller recall.Caller
 	began  time.Time
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"observer/internal/reread"
 	"observer/reports"
+	"observer/reports/recall"
 )
 
 // A Server answers one client, which works in Folder.
@@ -85,19 +86,19 @@ func newTool[In, Out any](name, description string, answer func(*request, contex
 			if err != nil {
 				return nil, out, err
 			}
-			out, err = answer(&request{s, source, callerOf(call.Params.Meta), began}, ctx, in)
+			out, err = answer(&request{s, recall.Source{Source: source}, callerOf(call.Params.Meta), began}, ctx, in)
 			return nil, out, err
 		})
 	}
 }
 
 // callerOf reads the ids that Claude Code and Codex send with a call.
-func callerOf(meta sdk.Meta) reports.Caller {
+func callerOf(meta sdk.Meta) recall.Caller {
 	id := func(key string) string {
 		text, _ := meta[key].(string)
 		return text
 	}
-	return reports.Caller{CallID: cmp.Or(id("claudecode/toolUseId"), id("callId")), ThreadID: id("threadId")}
+	return recall.Caller{CallID: cmp.Or(id("claudecode/toolUseId"), id("callId")), ThreadID: id("threadId")}
 }
 
 func count(name string, byDefault, most int) rule {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"observer/reports"
+	"observer/reports/recall"
 )
 
 type sessionList struct {
@@ -63,7 +64,7 @@ func (r *request) latestSessions(ctx context.Context, in projectArgument, limit 
 
 func (r *request) recoveryContext(ctx context.Context, in struct {
 	ID string `json:"session_id,omitempty" jsonschema:"default: yours if it has done work, else the project's last"`
-}) (*reports.Recovery, error) {
+}) (*recall.Recovery, error) {
 	if in.ID != "" {
 		id, err := r.source.ResolveSession(ctx, in.ID)
 		if err != nil {

@@ -1,4 +1,4 @@
-package reports
+package recall
 
 import (
 	"context"
@@ -8,22 +8,14 @@ import (
 	"observer/internal/reread"
 	"observer/internal/scrub"
 	"observer/queries"
-)
-
-// Limits on the log text in an answer to an agent, which pays for every byte.
-const (
-	briefTargetBytes = 300
-	briefOutputBytes = 600
-	fullTextBytes    = 2048
-	detailsBytes     = 32 << 10 // of outputs, shared by the calls in one answer
-	briefListed      = 5
+	"observer/reports"
 )
 
 // A Call is a tool call, in brief.
 type Call struct {
 	ID int64     `json:"action_id"`
 	At time.Time `json:"occurred_at"`
-	Actor
+	reports.Actor
 	Kind      string `json:"kind"`
 	Target    string `json:"target,omitempty"`
 	FirstLine int    `json:"first_line,omitempty"`
@@ -31,13 +23,6 @@ type Call struct {
 	Status    string `json:"status,omitempty"` // absent while no result is logged
 	ExitCode  *int64 `json:"exit_code,omitempty"`
 	Output    string `json:"output_excerpt,omitempty"`
-}
-
-// An Actor is one agent: a session's main thread or one of its subagents.
-type Actor struct {
-	Tool      string `json:"tool"`
-	SessionID string `json:"session_id"`
-	AgentID   string `json:"agent_id,omitempty"`
 }
 
 // A CallDetail is all that is stored of a tool call.
@@ -70,11 +55,8 @@ var (
 	fileKinds   = []string{"read", "edit", "write"}
 )
 
-// BriefTarget cuts a command or path to the size that an answer to an agent has room for.
-func BriefTarget(target string) string { return scrub.Excerpt(target, briefTargetBytes) }
-
 func (c Call) brief() Call {
-	c.Target, c.Output = BriefTarget(c.Target), scrub.Excerpt(c.Output, briefOutputBytes)
+	c.Target, c.Output = reports.BriefTarget(c.Target), scrub.Excerpt(c.Output, briefOutputBytes)
 	return c
 }
 
@@ -87,18 +69,9 @@ func latestCalls(ctx context.Context, snapshot *queries.Snapshot, args queries.A
 	return calls, err
 }
 
-// first returns the first row of a report, or nil if it has none.
-func first[T any](ctx context.Context, snapshot *queries.Snapshot, report string, args queries.Args) (*T, error) {
-	rows, err := queries.All[T](ctx, snapshot, report, args)
-	if len(rows) == 0 {
-		return nil, err
-	}
-	return &rows[0], nil
-}
-
 // FileHistory lists the last limit reads and changes of the file that goes by paths.
 func (s Source) FileHistory(ctx context.Context, selection queries.Selection, paths []string, limit int) (calls Calls, err error) {
-	err = s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
+	err = s.DB().Read(ctx, selection, func(snapshot *queries.Snapshot) error {
 		calls, err = latestCalls(ctx, snapshot, queries.Args{"paths": paths, "kinds": fileKinds, "limit": limit})
 		return err
 	})
@@ -118,7 +91,7 @@ type CallDetails struct {
 // are, the more of each output is read from its log; but none of one that the user chose not to store.
 func (s Source) CallDetails(ctx context.Context, selection queries.Selection, logs reread.Logs, ids []int64) (*CallDetails, error) {
 	var rows []callRow
-	err := s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) (err error) {
+	err := s.DB().Read(ctx, selection, func(snapshot *queries.Snapshot) (err error) {
 		rows, err = queries.All[callRow](ctx, snapshot, "calls", queries.Args{"ids": ids, "with_output": true, "limit": len(ids)})
 		return err
 	})

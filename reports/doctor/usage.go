@@ -1,4 +1,4 @@
-package reports
+package doctor
 
 import (
 	"cmp"
@@ -6,13 +6,15 @@ import (
 	"strings"
 
 	"observer/internal/number"
+	"observer/reports/render"
+	"observer/reports/table"
 )
 
-func (c *Checkup) prices() []Verdict {
-	var findings []Verdict
+func (c *Checkup) prices() []Finding {
+	var findings []Finding
 	for _, row := range c.stored.usage.Rows {
 		if len(row.UnpricedModels) > 0 {
-			findings = append(findings, Verdict{Severity: Warning, Tool: row.Key,
+			findings = append(findings, Finding{Severity: Warning, Tool: row.Key,
 				Message: fmt.Sprintf("Costs leave out %s of unpriced models: %s.", number.Counted(row.UnpricedTokens, "token"), strings.Join(row.UnpricedModels, ", ")),
 				Fix:     "Give each a price or an alias in " + c.ConfigPath + "; see `observer prices --help`."})
 		}
@@ -20,33 +22,33 @@ func (c *Checkup) prices() []Verdict {
 	return orHealthy(findings, "every model has a price")
 }
 
-func (c *Checkup) counts() []Verdict {
-	var findings []Verdict
+func (c *Checkup) counts() []Finding {
+	var findings []Finding
 	for _, row := range c.stored.usage.Rows {
 		fix := billGaps[row.Key].fix()
 		if row.UnrecordedTurns > 0 {
-			findings = append(findings, Verdict{Severity: Notice, Tool: row.Key, Fix: fix,
+			findings = append(findings, Finding{Severity: Notice, Tool: row.Key, Fix: fix,
 				Message: fmt.Sprintf("The logs have no token counts for %d of %s.", row.UnrecordedTurns, number.Counted(row.Turns, "turn"))})
 		}
 		if len(row.Caveats) > 0 {
-			findings = append(findings, Verdict{Severity: Notice, Tool: row.Key, Fix: fix,
-				Message: fmt.Sprintf("Of the cost, %s is estimated: %s.", dollars(row.EstimatedCostUSD), strings.Join(row.Caveats, "; "))})
+			findings = append(findings, Finding{Severity: Notice, Tool: row.Key, Fix: fix,
+				Message: fmt.Sprintf("Of the cost, %s is estimated: %s.", render.Cell(table.USD, row.EstimatedCostUSD), strings.Join(row.Caveats, "; "))})
 		}
 	}
 	return orHealthy(findings, "every turn has measured counts")
 }
 
-func (c *Checkup) bill() []Verdict {
-	var findings []Verdict
+func (c *Checkup) bill() []Finding {
+	var findings []Finding
 	for _, row := range c.stored.usage.Rows {
 		if gap, ok := billGaps[row.Key]; ok {
-			findings = append(findings, Verdict{Severity: Notice, Tool: row.Key, Message: gap.reason, Fix: gap.fix()})
+			findings = append(findings, Finding{Severity: Notice, Tool: row.Key, Message: gap.reason, Fix: gap.fix()})
 		}
 	}
 	if len(findings) == 0 {
 		return nil
 	}
-	return append(findings, Verdict{Severity: Notice,
+	return append(findings, Finding{Severity: Notice,
 		Message: fmt.Sprintf("Costs are at API prices, without plans, discounts or tax, for the logs read here since %s.", c.stored.usage.Period.HistoryFrom),
 		Fix:     "Set your own prices, and add other machines' logs under [observer.roots], in " + c.ConfigPath + "."})
 }

@@ -1,10 +1,11 @@
-package reports
+package recall
 
 import (
 	"context"
 	"time"
 
 	"observer/queries"
+	"observer/reports"
 )
 
 // A Caller is what an MCP client says of who is asking. Either id may be empty.
@@ -14,13 +15,13 @@ type Caller struct {
 }
 
 // actor returns the agent that is asking, or the zero Actor if that is not certain.
-func (c Caller) actor(ctx context.Context, snapshot *queries.Snapshot) (Actor, error) {
+func (c Caller) actor(ctx context.Context, snapshot *queries.Snapshot) (reports.Actor, error) {
 	if c == (Caller{}) {
-		return Actor{}, nil
+		return reports.Actor{}, nil
 	}
-	actors, err := queries.All[Actor](ctx, snapshot, "caller", queries.Args{"call": c.CallID, "thread": c.ThreadID})
+	actors, err := queries.All[reports.Actor](ctx, snapshot, "caller", queries.Args{"call": c.CallID, "thread": c.ThreadID})
 	if len(actors) != 1 {
-		return Actor{}, err
+		return reports.Actor{}, err
 	}
 	return actors[0], nil
 }
@@ -30,8 +31,8 @@ func (s Source) ProjectAt(ctx context.Context, folder, home string) (root string
 	type row struct {
 		Project string `json:"project"`
 	}
-	err = s.db.Read(ctx, queries.Selection{Zone: time.UTC}, func(snapshot *queries.Snapshot) error {
-		found, err := first[row](ctx, snapshot, "project_at", queries.Args{"folder": folder, "home": home})
+	err = s.DB().Read(ctx, queries.Selection{Zone: time.UTC}, func(snapshot *queries.Snapshot) error {
+		found, err := queries.First[row](ctx, snapshot, "project_at", queries.Args{"folder": folder, "home": home})
 		if found != nil {
 			root = found.Project
 		}

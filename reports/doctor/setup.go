@@ -1,4 +1,4 @@
-package reports
+package doctor
 
 import (
 	"context"
@@ -11,14 +11,14 @@ import (
 // SetupCheck looks at the settings that observer is registered in. Reports need
 // none of them, so no finding is an error.
 func SetupCheck(inspect func() []setup.State) Check {
-	return Check{"setup", func(context.Context) ([]Verdict, error) {
+	return Check{"setup", func(context.Context) ([]Finding, error) {
 		states := inspect()
 		if len(states) == 0 {
 			return nil, nil
 		}
-		var findings []Verdict
+		var findings []Finding
 		for _, s := range states {
-			finding := Verdict{Severity: Warning, Tool: s.Tool,
+			finding := Finding{Severity: Warning, Tool: s.Tool,
 				Fix: fmt.Sprintf("Run `observer init %s`, or `observer uninstall %[1]s`.", s.Tool)}
 			switch {
 			case s.Err != nil:
@@ -38,7 +38,7 @@ func SetupCheck(inspect func() []setup.State) Check {
 		findings = orHealthy(findings, "entries intact in "+number.Counted(len(states), "file"))
 		for _, s := range states {
 			if s.Filters {
-				findings = append(findings, Verdict{Severity: Healthy, Tool: s.Tool, Message: "the output filter is registered"})
+				findings = append(findings, Finding{Severity: Healthy, Tool: s.Tool, Message: "the output filter is registered"})
 			}
 		}
 		return findings, nil

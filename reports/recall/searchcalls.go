@@ -1,4 +1,4 @@
-package reports
+package recall
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 
 	"observer/internal/lazy"
 	"observer/queries"
+	"observer/reports"
 )
 
 // CallMatches are the tool calls whose command or output matches a query, best first.
@@ -24,24 +25,24 @@ type CallMatch struct {
 // ownTool matches the target of a call to observer's MCP server. The call's name differs by client.
 var ownTool = lazy.Regexp(`^observer/(check|get|search)_[a-z_]+$`)
 
-// SearchCalls is [Source.Search] of commands and outputs, with the ids of their calls.
+// SearchCalls is [reports.Source.Search] of commands and outputs, with the ids of their calls.
 // It leaves out observer's own answers, which only echo what it found before.
 func (s Source) SearchCalls(ctx context.Context, selection queries.Selection, query string, limit int) (*CallMatches, error) {
 	const roomForEchoes = 50
-	found, err := s.Search(ctx, selection, SearchOptions{Query: query, In: []string{"commands", "outputs"}, Limit: limit + roomForEchoes})
+	found, err := s.Search(ctx, selection, reports.SearchOptions{Query: query, In: []string{"commands", "outputs"}, Limit: limit + roomForEchoes})
 	if err != nil {
 		return nil, err
 	}
-	hits := slices.DeleteFunc(found.Rows, func(hit SearchHit) bool { return hit.FoundIn == "output" && ownTool().MatchString(hit.Target) })
+	hits := slices.DeleteFunc(found.Rows, func(hit reports.SearchHit) bool { return hit.FoundIn == "output" && ownTool().MatchString(hit.Target) })
 	matches := &CallMatches{Matches: []CallMatch{}, HasMore: len(hits) > limit || found.Matches > int64(len(found.Rows))}
-	if hits = firstRows(hits, limit); len(hits) == 0 {
+	if hits = hits[:min(limit, len(hits))]; len(hits) == 0 {
 		return matches, nil
 	}
 	var times []time.Time
 	for _, hit := range hits {
 		times = append(times, hit.OccurredAt.UTC())
 	}
-	err = s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
+	err = s.DB().Read(ctx, selection, func(snapshot *queries.Snapshot) error {
 		const maxAtOneTime = 100
 		rows, err := queries.All[callRow](ctx, snapshot, "calls", queries.Args{"times": times, "limit": len(hits) * maxAtOneTime})
 		for _, hit := range hits {

@@ -1,4 +1,4 @@
-package reports
+package doctor
 
 import (
 	"fmt"
@@ -8,8 +8,8 @@ import (
 )
 
 // datasets checks the followed folders, and the label of each file in them.
-func (c *Checkup) datasets() []Verdict {
-	var findings []Verdict
+func (c *Checkup) datasets() []Finding {
+	var findings []Finding
 	for _, folder := range c.Followed {
 		files, problems := dataset.Walk(folder)
 		for _, file := range files {
@@ -18,10 +18,10 @@ func (c *Checkup) datasets() []Verdict {
 			}
 		}
 		if len(problems) == 0 {
-			findings = append(findings, Verdict{Severity: Healthy, Message: number.Counted(len(files), "file") + " in " + folder})
+			findings = append(findings, Finding{Severity: Healthy, Message: number.Counted(len(files), "file") + " in " + folder})
 			continue
 		}
-		findings = append(findings, Verdict{
+		findings = append(findings, Finding{
 			Severity: Warning,
 			Message:  fmt.Sprintf("Cannot import %s, such as %s: %v.", number.Counted(len(problems), "path"), problems[0].Path, problems[0].Err),
 			Fix:      "Mount the folder or let it finish syncing, or correct team.follow in " + c.ConfigPath + ".",

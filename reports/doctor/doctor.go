@@ -1,4 +1,6 @@
-package reports
+// Package doctor checks an installation, and says how to mend what it finds.
+// docs/maintenance.md lists the checks.
+package doctor
 
 import (
 	"context"
@@ -21,8 +23,8 @@ const (
 	Failure Severity = "error"   // commands fail, or their answers are wrong
 )
 
-// A Verdict is one finding of a check.
-type Verdict struct {
+// A Finding is one thing that a check has to say.
+type Finding struct {
 	Check    string   `json:"check"` // filled in by Diagnose
 	Severity Severity `json:"severity"`
 	Tool     string   `json:"tool,omitempty"`
@@ -34,23 +36,23 @@ type Verdict struct {
 // returns no findings had nothing to look at.
 type Check struct {
 	Name string
-	Run  func(context.Context) ([]Verdict, error)
+	Run  func(context.Context) ([]Finding, error)
 }
 
 // A Diagnosis is what some checks found.
 type Diagnosis struct {
 	Errors   int       `json:"errors"`
 	Warnings int       `json:"warnings"`
-	Findings []Verdict `json:"findings"`
+	Findings []Finding `json:"findings"`
 }
 
 // Diagnose runs every check, in order. One that fails is a finding like any other.
 func Diagnose(ctx context.Context, checks []Check) (*Diagnosis, error) {
-	d := &Diagnosis{Findings: []Verdict{}}
+	d := &Diagnosis{Findings: []Finding{}}
 	for _, check := range checks {
 		findings, err := check.Run(ctx)
 		if err != nil {
-			findings = append(findings, Verdict{Severity: Failure, Message: "The check failed: " + err.Error(), Fix: "Remove that cause, and run `observer doctor` again."})
+			findings = append(findings, Finding{Severity: Failure, Message: "The check failed: " + err.Error(), Fix: "Remove that cause, and run `observer doctor` again."})
 		}
 		for _, finding := range findings {
 			finding.Check = check.Name
@@ -66,12 +68,12 @@ func Diagnose(ctx context.Context, checks []Check) (*Diagnosis, error) {
 	return d, ctx.Err()
 }
 
-// Tables implements [Report]. What takes more than a cell to say is in the notes.
+// Tables implements [reports.Report]. What takes more than a cell to say is in the notes.
 func (d *Diagnosis) Tables() []table.Table {
-	var rows []Verdict
+	var rows []Finding
 	for _, f := range d.Findings {
 		if f.Severity != Healthy {
-			f = Verdict{Check: f.Check, Severity: f.Severity, Message: "see below"}
+			f = Finding{Check: f.Check, Severity: f.Severity, Message: "see below"}
 		}
 		if !slices.Contains(rows, f) {
 			rows = append(rows, f)
@@ -80,13 +82,13 @@ func (d *Diagnosis) Tables() []table.Table {
 	return []table.Table{{
 		Name:    "doctor",
 		Columns: []table.Column{{Title: "Check"}, {Title: "Result"}, {Title: "Detail"}},
-		Rows: table.Rows(rows, func(f Verdict) []any {
+		Rows: table.Rows(rows, func(f Finding) []any {
 			return []any{f.Check, f.Severity, strings.TrimPrefix(f.Tool+": "+f.Message, ": ")}
 		}),
 	}}
 }
 
-// Notes implements [Report]. They spell out all that is not healthy, the gravest first.
+// Notes implements [reports.Report]. They spell out all that is not healthy, the gravest first.
 func (d *Diagnosis) Notes() []string {
 	var notes []string
 	for _, severity := range []Severity{Failure, Warning, Notice} {
@@ -99,13 +101,13 @@ func (d *Diagnosis) Notes() []string {
 	return append(notes, number.Counted(d.Errors, "error")+", "+number.Counted(d.Warnings, "warning")+".")
 }
 
-// Records implements [Report].
-func (d *Diagnosis) Records() table.Table { return records("doctor", d.Findings) }
+// Records implements [reports.Report].
+func (d *Diagnosis) Records() table.Table { return table.Records("doctor", d.Findings) }
 
 // orHealthy returns findings, or if there are none, one that says so.
-func orHealthy(findings []Verdict, message string) []Verdict {
+func orHealthy(findings []Finding, message string) []Finding {
 	if len(findings) == 0 {
-		return []Verdict{{Severity: Healthy, Message: message}}
+		return []Finding{{Severity: Healthy, Message: message}}
 	}
 	return findings
 }

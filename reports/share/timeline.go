@@ -1,4 +1,4 @@
-package reports
+package share
 
 import (
 	"fmt"
@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"observer/reports"
 )
 
 // maxPause is the most room that a timeline gives to a stretch with no event. A
@@ -15,30 +17,30 @@ const maxPause = time.Minute
 // minLaneSize keeps an agent of one turn in sight.
 const minLaneSize = 0.5
 
-// A pageTimeline has its positions and sizes in percent of a lane.
-type pageTimeline struct {
-	Lanes       map[string]*pageLane // by agent
-	Ticks       []pageTick
-	Costs       []pageBar // of each turn
-	Context     string    // the points of a line through the main thread's turns
+// A timeline has its positions and sizes in percent of a lane.
+type timeline struct {
+	Lanes       map[string]*agentLane // by agent
+	Ticks       []tick
+	Costs       []bar  // of each turn
+	Context     string // the points of a line through the main thread's turns
 	Compactions []float64
 
-	DearestTurn   Usage
+	DearestTurn   reports.Usage
 	PeakContext   int64
 	HasLongPauses bool
 }
 
-type pageLane struct {
-	pageBar
-	Calls []pageBar
+type agentLane struct {
+	bar
+	Calls []bar
 }
 
-type pageBar struct {
+type bar struct {
 	X, Size float64
 	Failed  bool
 }
 
-type pageTick struct {
+type tick struct {
 	X     float64
 	Label string
 }
@@ -49,12 +51,12 @@ type timeAxis struct {
 	elapsed []time.Duration // up to each moment, with pauses shortened
 }
 
-func newTimeAxis(steps []SessionStep) timeAxis {
+func newTimeAxis(steps []reports.SessionStep) timeAxis {
 	var a timeAxis
 	for _, step := range steps {
 		a.moments = append(a.moments, step.OccurredAt)
 		for _, call := range step.ToolCalls {
-			a.moments = append(a.moments, call.OccurredAt, call.endedAt())
+			a.moments = append(a.moments, call.OccurredAt, endOf(call))
 		}
 	}
 	slices.SortFunc(a.moments, time.Time.Compare)
@@ -73,31 +75,31 @@ func (a timeAxis) x(moment time.Time) float64 {
 	return percentOf(float64(a.elapsed[i]), float64(a.length()))
 }
 
-func (a timeAxis) ticks() (ticks []pageTick) {
+func (a timeAxis) ticks() (ticks []tick) {
 	const stretches = 4
 	first, last := a.moments[0], a.moments[len(a.moments)-1]
 	layout := time.TimeOnly
-	if date(first) != date(last) {
+	if first.Format(time.DateOnly) != last.Format(time.DateOnly) {
 		layout = "2 Jan 15:04"
 	}
 	for n := range stretches + 1 {
 		elapsed := a.length() * time.Duration(n) / stretches
 		i, _ := slices.BinarySearch(a.elapsed, elapsed)
-		ticks = append(ticks, pageTick{100 * float64(n) / stretches, a.moments[i].Add(elapsed - a.elapsed[i]).Format(layout)})
+		ticks = append(ticks, tick{100 * float64(n) / stretches, a.moments[i].Add(elapsed - a.elapsed[i]).Format(layout)})
 	}
 	return ticks
 }
 
-func (c SessionCall) endedAt() time.Time {
+func endOf(c reports.SessionCall) time.Time {
 	if c.DurationMS == nil {
 		return c.OccurredAt
 	}
 	return c.OccurredAt.Add(time.Duration(*c.DurationMS) * time.Millisecond)
 }
 
-func newPageTimeline(d *SessionDetail) pageTimeline {
-	t := pageTimeline{Lanes: make(map[string]*pageLane)}
-	steps := slices.DeleteFunc(slices.Clone(d.Rows), func(step SessionStep) bool { return step.Kind == StepSideCalls })
+func newTimeline(d *reports.SessionDetail) timeline {
+	t := timeline{Lanes: make(map[string]*agentLane)}
+	steps := slices.DeleteFunc(slices.Clone(d.Rows), func(step reports.SessionStep) bool { return step.Kind == reports.StepSideCalls })
 	if len(steps) == 0 {
 		return t
 	}
@@ -105,22 +107,22 @@ func newPageTimeline(d *SessionDetail) pageTimeline {
 	t.Ticks, t.HasLongPauses = axis.ticks(), axis.length() < axis.moments[len(axis.moments)-1].Sub(axis.moments[0])
 	for _, step := range steps {
 		t.addToLane(step, axis)
-		if step.Kind == StepTurn && step.pricedUSD() > t.DearestTurn.pricedUSD() {
+		if step.Kind == reports.StepTurn && step.PricedUSD() > t.DearestTurn.PricedUSD() {
 			t.DearestTurn = *step.Usage
 		}
-		if step.isMainContext() {
+		if isMainContext(step) {
 			t.PeakContext = max(t.PeakContext, step.ContextTokens)
 		}
 	}
 	var points strings.Builder
 	for _, step := range steps {
 		x := axis.x(step.OccurredAt)
-		if step.Kind == StepTurn && step.pricedUSD() > 0 {
-			t.Costs = append(t.Costs, pageBar{X: x, Size: percentOf(step.pricedUSD(), t.DearestTurn.pricedUSD())})
+		if step.Kind == reports.StepTurn && step.PricedUSD() > 0 {
+			t.Costs = append(t.Costs, bar{X: x, Size: percentOf(step.PricedUSD(), t.DearestTurn.PricedUSD())})
 		}
-		if step.isMainContext() {
+		if isMainContext(step) {
 			fmt.Fprintf(&points, "%v,%v ", x, percentOf(float64(step.ContextTokens), float64(t.PeakContext)))
-		} else if step.Kind == StepCompaction && step.AgentID == "" {
+		} else if step.Kind == reports.StepCompaction && step.AgentID == "" {
 			t.Compactions = append(t.Compactions, x)
 		}
 	}
@@ -128,20 +130,20 @@ func newPageTimeline(d *SessionDetail) pageTimeline {
 	return t
 }
 
-func (s SessionStep) isMainContext() bool {
-	return s.Kind == StepTurn && s.AgentID == "" && s.Purpose == "conversation" && s.ContextTokens > 0
+func isMainContext(s reports.SessionStep) bool {
+	return s.Kind == reports.StepTurn && s.AgentID == "" && s.Purpose == "conversation" && s.ContextTokens > 0
 }
 
-func (t *pageTimeline) addToLane(step SessionStep, axis timeAxis) {
+func (t *timeline) addToLane(step reports.SessionStep, axis timeAxis) {
 	end := axis.x(step.OccurredAt)
 	lane := t.Lanes[step.AgentID]
 	if lane == nil {
-		lane = &pageLane{pageBar: pageBar{X: end}}
+		lane = &agentLane{bar: bar{X: end}}
 		t.Lanes[step.AgentID] = lane
 	}
 	for _, call := range step.ToolCalls {
-		from, to := axis.x(call.OccurredAt), axis.x(call.endedAt())
-		lane.Calls, end = append(lane.Calls, pageBar{from, percentOf(to-from, 100), call.failed()}), max(end, to)
+		from, to := axis.x(call.OccurredAt), axis.x(endOf(call))
+		lane.Calls, end = append(lane.Calls, bar{from, percentOf(to-from, 100), call.Failed()}), max(end, to)
 	}
 	lane.Size = max(lane.Size, percentOf(end-lane.X, 100), minLaneSize)
 }

@@ -1,4 +1,4 @@
-package reports
+package doctor
 
 import (
 	"context"
@@ -10,11 +10,12 @@ import (
 	"time"
 
 	"observer/queries"
+	"observer/reports"
 )
 
 // A Checkup is an installation as its checks see it.
 type Checkup struct {
-	Source     Source
+	Source     reports.Source
 	ConfigPath string
 	ConfigErr  error
 	Folders    []LogFolder
@@ -28,17 +29,17 @@ type Checkup struct {
 // storedFacts are what the checks need from the store.
 type storedFacts struct {
 	sources map[string]storedSource // by path
-	usage   *Cost                   // by tool
+	usage   *reports.Cost           // by tool
 	skips   []toolSkips
 }
 
 // Checks returns the checks of the config, the store and the logs. They must run in this order.
 func (c *Checkup) Checks() []Check {
-	always := func(name string, find func() []Verdict) Check {
-		return Check{name, func(context.Context) ([]Verdict, error) { return find(), nil }}
+	always := func(name string, find func() []Finding) Check {
+		return Check{name, func(context.Context) ([]Finding, error) { return find(), nil }}
 	}
-	withStore := func(name string, find func() []Verdict) Check {
-		return always(name, func() []Verdict {
+	withStore := func(name string, find func() []Finding) Check {
+		return always(name, func() []Finding {
 			if c.stored == nil {
 				return nil
 			}
@@ -61,16 +62,16 @@ func (c *Checkup) Checks() []Check {
 	}
 }
 
-func (c *Checkup) config() []Verdict {
+func (c *Checkup) config() []Finding {
 	if c.ConfigErr == nil {
 		if _, err := os.Stat(c.ConfigPath); err != nil {
 			return orHealthy(nil, "no file, so the defaults apply")
 		}
 		return orHealthy(nil, "valid")
 	}
-	var findings []Verdict
+	var findings []Finding
 	for mistake := range strings.SplitSeq(c.ConfigErr.Error(), "\n") {
-		findings = append(findings, Verdict{Severity: Failure, Message: sentence(mistake),
+		findings = append(findings, Finding{Severity: Failure, Message: sentence(mistake),
 			Fix: "Correct or remove it. The other checks used the settings that could be read."})
 	}
 	return findings
@@ -83,43 +84,43 @@ func sentence(text string) string {
 	return text + "."
 }
 
-func (c *Checkup) store(ctx context.Context) ([]Verdict, error) {
-	store := c.Source.db.Store
+func (c *Checkup) store(ctx context.Context) ([]Finding, error) {
+	store := c.Source.DB().Store
 	if !store.Exists() {
-		return []Verdict{{Severity: Notice, Message: "There is no store yet at " + store.Path() + ", so what the logs hold was not checked.", Fix: "Run `observer scan`."}}, nil
+		return []Finding{{Severity: Notice, Message: "There is no store yet at " + store.Path() + ", so what the logs hold was not checked.", Fix: "Run `observer scan`."}}, nil
 	}
 	inspection, err := store.Inspect(ctx)
 	if err != nil {
-		return []Verdict{refusal(err)}, nil
+		return []Finding{refusal(err)}, nil
 	}
 	if inspection.Version < inspection.LatestVersion {
-		return []Verdict{{Severity: Notice, Fix: "Run `observer scan`, which upgrades it.",
+		return []Finding{{Severity: Notice, Fix: "Run `observer scan`, which upgrades it.",
 			Message: fmt.Sprintf("The store is version %d of %d, so what it holds was not checked.", inspection.Version, inspection.LatestVersion)}}, nil
 	}
-	var findings []Verdict
+	var findings []Finding
 	for _, fault := range inspection.Faults {
-		findings = append(findings, Verdict{Severity: Failure, Message: "Some rows are wrong in " + fault + ".",
+		findings = append(findings, Finding{Severity: Failure, Message: "Some rows are wrong in " + fault + ".",
 			Fix: "Run `observer backfill --all`. If that does not help, restore a backup, or move the store aside and run `observer scan`."})
 	}
-	if c.stored, err = c.Source.storedFacts(ctx); err != nil {
+	if c.stored, err = readStoredFacts(ctx, c.Source); err != nil {
 		return findings, err
 	}
 	return orHealthy(findings, fmt.Sprintf("version %d, intact, and nothing counts twice", inspection.Version)), nil
 }
 
 // refusal splits an error of the store into its cause and the remedy that it ends with.
-func refusal(err error) Verdict {
+func refusal(err error) Finding {
 	cause, fix := err.Error(), "make sure that the store and its folder are yours to read and write"
 	if i := max(strings.LastIndex(cause, "\n"), strings.LastIndex(cause, "; ")); i >= 0 {
 		cause, fix = cause[:i], strings.TrimSpace(cause[i+1:])
 	}
-	return Verdict{Severity: Failure, Message: sentence(cause), Fix: sentence(strings.ToUpper(fix[:1]) + fix[1:])}
+	return Finding{Severity: Failure, Message: sentence(cause), Fix: sentence(strings.ToUpper(fix[:1]) + fix[1:])}
 }
 
-func (s Source) storedFacts(ctx context.Context) (*storedFacts, error) {
+func readStoredFacts(ctx context.Context, s reports.Source) (*storedFacts, error) {
 	facts := &storedFacts{sources: make(map[string]storedSource)}
 	everything := queries.Selection{Zone: time.UTC}
-	err := s.db.Read(ctx, everything, func(snapshot *queries.Snapshot) error {
+	err := s.DB().Read(ctx, everything, func(snapshot *queries.Snapshot) error {
 		sources, err := queries.All[storedSource](ctx, snapshot, "doctor_sources", nil)
 		if err != nil {
 			return err
@@ -130,7 +131,7 @@ func (s Source) storedFacts(ctx context.Context) (*storedFacts, error) {
 		if facts.skips, err = queries.All[toolSkips](ctx, snapshot, "doctor_skips", nil); err != nil {
 			return err
 		}
-		facts.usage, err = cost(ctx, snapshot, everything, "tool")
+		facts.usage, err = reports.ReadCost(ctx, snapshot, everything, "tool")
 		return err
 	})
 	if err != nil {
@@ -139,8 +140,8 @@ func (s Source) storedFacts(ctx context.Context) (*storedFacts, error) {
 	return facts, nil
 }
 
-func (c *Checkup) privacy() []Verdict {
-	store := c.Source.db.Store
+func (c *Checkup) privacy() []Finding {
+	store := c.Source.DB().Store
 	if runtime.GOOS == "windows" || !store.Exists() { // Windows has no modes
 		return nil
 	}
@@ -148,14 +149,14 @@ func (c *Checkup) privacy() []Verdict {
 	if folder := filepath.Dir(store.Path()); filepath.Base(folder) == ".observer" { // any other is the user's to share
 		paths = append(paths, folder)
 	}
-	var findings []Verdict
+	var findings []Finding
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o077 != 0 {
 			mode := "600"
 			if info.IsDir() {
 				mode = "700"
 			}
-			findings = append(findings, Verdict{Severity: Warning, Fix: "Run `chmod " + mode + "` on it.",
+			findings = append(findings, Finding{Severity: Warning, Fix: "Run `chmod " + mode + "` on it.",
 				Message: fmt.Sprintf("%s is open to other users (mode %04o).", path, info.Mode().Perm())})
 		}
 	}

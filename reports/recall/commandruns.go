@@ -1,4 +1,4 @@
-package reports
+package recall
 
 import (
 	"context"
@@ -26,8 +26,8 @@ type CommandFreshness struct {
 func (s Source) CommandFreshness(ctx context.Context, selection queries.Selection, command string) (*CommandFreshness, error) {
 	c := &CommandFreshness{ChangesSince: Calls{Latest: []Call{}}}
 	args := queries.Args{"command": scrub.String(command), "kinds": []string{"command", "read"}, "with_output": true, "limit": 1}
-	err := s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
-		run, err := first[callRow](ctx, snapshot, "calls", args)
+	err := s.DB().Read(ctx, selection, func(snapshot *queries.Snapshot) error {
+		run, err := queries.First[callRow](ctx, snapshot, "calls", args)
 		if run == nil {
 			return err
 		}
@@ -79,7 +79,7 @@ func (s Source) CommandFailures(ctx context.Context, selection queries.Selection
 		Runs     int64 `json:"runs"`
 	}
 	report := &CommandFailures{Latest: []CommandFailure{}}
-	err := s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
+	err := s.DB().Read(ctx, selection, func(snapshot *queries.Snapshot) error {
 		rows, err := queries.All[row](ctx, snapshot, "command_failures", queries.Args{"command": scrub.String(command), "limit": limit, "max_files": briefListed})
 		for _, row := range rows {
 			row.Call = row.brief()

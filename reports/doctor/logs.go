@@ -1,4 +1,4 @@
-package reports
+package doctor
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"observer/internal/number"
+	"observer/reports"
 )
 
 // A LogFolder is a place where a tool's logs are looked for.
@@ -47,28 +48,28 @@ type storedSource struct {
 
 // A toolSkips is a row of doctor_skips.sql.
 type toolSkips struct {
-	Tool  string `json:"tool"`
-	Lines int64  `json:"lines"`
-	Skip         // the first
+	Tool         string `json:"tool"`
+	Lines        int64  `json:"lines"`
+	reports.Skip        // the first
 }
 
-func (c *Checkup) folders() []Verdict {
-	var findings []Verdict
+func (c *Checkup) folders() []Finding {
+	var findings []Finding
 	for _, folder := range c.Folders {
 		switch {
 		case folder.Files > 0:
-			findings = append(findings, Verdict{Severity: Healthy, Tool: folder.Tool, Message: number.Counted(folder.Files, "log") + " in " + folder.Path})
+			findings = append(findings, Finding{Severity: Healthy, Tool: folder.Tool, Message: number.Counted(folder.Files, "log") + " in " + folder.Path})
 		case folder.IsConfigured:
 			problem := "has no logs, other than those found elsewhere"
 			if _, err := os.Stat(folder.Path); err != nil {
 				problem = "is not there"
 			}
-			findings = append(findings, Verdict{Severity: Warning, Tool: folder.Tool, Message: folder.Path + " " + problem + ".",
+			findings = append(findings, Finding{Severity: Warning, Tool: folder.Tool, Message: folder.Path + " " + problem + ".",
 				Fix: "Mount it, or correct [observer.roots] in " + c.ConfigPath + "."})
 		}
 	}
 	if len(c.Logs) == 0 && len(c.Followed) == 0 {
-		return append(findings, Verdict{Severity: Warning, Message: "No logs were found.",
+		return append(findings, Finding{Severity: Warning, Message: "No logs were found.",
 			Fix: "Run `observer scan` to see where it looks, and add other folders under [observer.roots] in " + c.ConfigPath + "."})
 	}
 	return findings
@@ -76,28 +77,28 @@ func (c *Checkup) folders() []Verdict {
 
 const maxUnreadableListed = 10
 
-func (c *Checkup) access() []Verdict {
+func (c *Checkup) access() []Finding {
 	const fix = "Give your user read access, and run `observer scan`."
-	var findings []Verdict
+	var findings []Finding
 	for i, u := range c.Unreadable {
 		if i == maxUnreadableListed {
-			return append(findings, Verdict{Severity: Warning, Message: "Cannot read " + number.Counted(len(c.Unreadable)-i, "more file") + ".", Fix: fix})
+			return append(findings, Finding{Severity: Warning, Message: "Cannot read " + number.Counted(len(c.Unreadable)-i, "more file") + ".", Fix: fix})
 		}
-		findings = append(findings, Verdict{Severity: Warning, Message: fmt.Sprintf("Cannot read %s: %v.", u.Path, u.Err), Fix: fix})
+		findings = append(findings, Finding{Severity: Warning, Message: fmt.Sprintf("Cannot read %s: %v.", u.Path, u.Err), Fix: fix})
 	}
 	return orHealthy(findings, "every log can be opened")
 }
 
 // eachTool makes finding for each tool that has logs for which applies is true,
 // with a message about their number and the first of them.
-func (c *Checkup) eachTool(finding Verdict, applies func(LogFile, storedSource) bool) []Verdict {
+func (c *Checkup) eachTool(finding Finding, applies func(LogFile, storedSource) bool) []Finding {
 	byTool := make(map[string][]string)
 	for _, log := range c.Logs {
 		if applies(log, c.stored.sources[log.Path]) {
 			byTool[log.Tool] = append(byTool[log.Tool], log.Path)
 		}
 	}
-	var findings []Verdict
+	var findings []Finding
 	for _, tool := range slices.Sorted(maps.Keys(byTool)) {
 		f := finding
 		f.Tool, f.Message = tool, fmt.Sprintf("%s: %s, such as %s.", f.Message, number.Counted(len(byTool[tool]), "log"), byTool[tool][0])
@@ -109,12 +110,12 @@ func (c *Checkup) eachTool(finding Verdict, applies func(LogFile, storedSource) 
 // isUnfinished reports whether a scan began the source and did not reach its end.
 func (s storedSource) isUnfinished() bool { return s.Path != "" && s.Modified == 0 && s.Size == 0 }
 
-func (c *Checkup) behind() []Verdict {
+func (c *Checkup) behind() []Finding {
 	unfinished := c.eachTool(
-		Verdict{Severity: Warning, Message: "Reading stopped before the end", Fix: "Run `observer scan`, which carries on or says why it cannot."},
+		Finding{Severity: Warning, Message: "Reading stopped before the end", Fix: "Run `observer scan`, which carries on or says why it cannot."},
 		func(log LogFile, s storedSource) bool { return s.LogStamp != log.Stamp && s.isUnfinished() })
 	changed := c.eachTool(
-		Verdict{Severity: Notice, Message: "The store is behind", Fix: "Run `observer scan`, or any report."},
+		Finding{Severity: Notice, Message: "The store is behind", Fix: "Run `observer scan`, or any report."},
 		func(log LogFile, s storedSource) bool { return s.LogStamp != log.Stamp && !s.isUnfinished() })
 	return orHealthy(append(unfinished, changed...), "every log is read to its end")
 }
@@ -128,7 +129,7 @@ type driftSigns struct {
 	lastTurns int64 // when a log with turns last changed
 }
 
-func (c *Checkup) drift() []Verdict {
+func (c *Checkup) drift() []Finding {
 	signs := make(map[string]driftSigns)
 	for _, log := range c.Logs {
 		source, sign := c.stored.sources[log.Path], signs[log.Tool]
@@ -139,22 +140,22 @@ func (c *Checkup) drift() []Verdict {
 		signs[log.Tool] = sign
 	}
 	const fix = "If the tool did work there, its format may have changed: upgrade observer, and keep those logs until then."
-	empty := c.eachTool(Verdict{Severity: Warning, Message: "Nothing was recognized", Fix: fix},
+	empty := c.eachTool(Finding{Severity: Warning, Message: "Nothing was recognized", Fix: fix},
 		func(log LogFile, s storedSource) bool {
 			return s.LogStamp == log.Stamp && !s.HasEvents && (s.Size >= minSuspectBytes || s.Size > 0 && !signs[log.Tool].anyEvents)
 		})
 	// A log here and there has work but no turns. It is drift when none since has any.
-	unbilled := c.eachTool(Verdict{Severity: Warning, Message: "The latest replies or tool calls came with no usage", Fix: fix},
+	unbilled := c.eachTool(Finding{Severity: Warning, Message: "The latest replies or tool calls came with no usage", Fix: fix},
 		func(log LogFile, s storedSource) bool {
 			return s.LogStamp == log.Stamp && s.HasWork && !s.HasTurns && s.Modified > signs[log.Tool].lastTurns
 		})
 	return orHealthy(append(empty, unbilled...), "no sign of a changed log format")
 }
 
-func (c *Checkup) skips() []Verdict {
-	var findings []Verdict
+func (c *Checkup) skips() []Finding {
+	var findings []Finding
 	for _, s := range c.stored.skips {
-		findings = append(findings, Verdict{Severity: Warning, Tool: s.Tool,
+		findings = append(findings, Finding{Severity: Warning, Tool: s.Tool,
 			Message: fmt.Sprintf("Skipped %s, such as %s.", number.Counted(s.Lines, "line"), s.Skip),
 			Fix:     "A crash leaves a few, and any usage on them is lost. `observer status` lists them; if they keep coming, upgrade observer."})
 	}

@@ -1,4 +1,5 @@
-package reports
+// Package publish writes this machine's usage to a dataset that other machines import.
+package publish
 
 import (
 	"context"
@@ -14,17 +15,18 @@ import (
 	"observer/internal/dataset"
 	"observer/internal/number"
 	"observer/queries"
+	"observer/reports"
 )
 
-// DatasetOptions say where and how a machine's history is shared.
-type DatasetOptions struct {
+// Options say where and how a machine's history is shared.
+type Options struct {
 	Dir        string
 	Now        time.Time
 	NewMachine bool // whether to take another identity first
 }
 
-// Shared is what an export to a dataset did.
-type Shared struct {
+// A Result is what an export to a dataset did.
+type Result struct {
 	Machine            string
 	Written, Unchanged int // files
 	Turns              int64
@@ -33,47 +35,47 @@ type Shared struct {
 // ErrTwin says that a dataset has calls under this machine's id that its store lacks.
 var ErrTwin = errors.New("this store is a copy of another machine's, or an older backup")
 
-// Share brings this machine's files in a dataset up to date with the selected part of its
+// Dataset brings this machine's files in a dataset up to date with the selected part of its
 // own history. docs/dataset.md defines them. Each is replaced in one step, if it differs.
-func (s Source) Share(ctx context.Context, selection queries.Selection, opts DatasetOptions) (Shared, error) {
-	end, err := s.db.Store.BeginScan(ctx) // so that revisions are written in order
+func Dataset(ctx context.Context, s reports.Source, selection queries.Selection, opts Options) (Result, error) {
+	end, err := s.DB().Store.BeginScan(ctx) // so that revisions are written in order
 	if err != nil {
-		return Shared{}, err
+		return Result{}, err
 	}
 	defer end()
-	machine, revision, err := s.db.Store.NextRevision(ctx, opts.Now, opts.NewMachine)
+	machine, revision, err := s.DB().Store.NextRevision(ctx, opts.Now, opts.NewMachine)
 	if err != nil {
-		return Shared{}, err
+		return Result{}, err
 	}
-	w := datasetWriter{dir: opts.Dir, machineID: dataset.MachineID(machine), revision: revision, streams: make(map[string]*queries.Stream)}
-	if err := s.db.ReadOwn(ctx, selection, func(snapshot *queries.Snapshot) error { return w.collect(ctx, snapshot) }); err != nil {
-		return Shared{}, err
+	w := writer{dir: opts.Dir, machineID: dataset.MachineID(machine), revision: revision, streams: make(map[string]*queries.Stream)}
+	if err := s.DB().ReadOwn(ctx, selection, func(snapshot *queries.Snapshot) error { return w.collect(ctx, snapshot) }); err != nil {
+		return Result{}, err
 	}
 	var changes []change
 	for _, table := range dataset.Tables() {
 		some, err := w.plan(ctx, table)
 		if err != nil {
-			return Shared{}, err
+			return Result{}, err
 		}
 		changes = append(changes, some...)
 	}
 	for _, c := range changes {
 		if err := w.apply(ctx, c); err != nil {
-			return w.Shared, err
+			return w.Result, err
 		}
 	}
-	return w.Shared, nil
+	return w.Result, nil
 }
 
-type datasetWriter struct {
-	Shared
+type writer struct {
+	Result
 	dir, machineID string
 	revision       int32
 	streams        map[string]*queries.Stream // by table, and "keys"
 }
 
 // collect copies the rows aside, so that nobody waits for the store while a slow folder is written to.
-func (w *datasetWriter) collect(ctx context.Context, snapshot *queries.Snapshot) error {
+func (w *writer) collect(ctx context.Context, snapshot *queries.Snapshot) error {
 	names, err := queries.All[struct {
 		Name string `json:"name"`
 	}](ctx, snapshot, "dataset_machine", nil)
@@ -97,7 +99,7 @@ type change struct {
 
 // plan returns the changes to a table. A month that has lost all its rows is written
 // empty, since a reader keeps what it has of a file that is merely gone.
-func (w *datasetWriter) plan(ctx context.Context, table string) (changes []change, err error) {
+func (w *writer) plan(ctx context.Context, table string) (changes []change, err error) {
 	parts, err := w.streams[table].Parts(ctx)
 	if err != nil {
 		return nil, err
@@ -125,7 +127,7 @@ func (w *datasetWriter) plan(ctx context.Context, table string) (changes []chang
 }
 
 // inspect reports whether a change is needless, and refuses one that would lose calls.
-func (w *datasetWriter) inspect(ctx context.Context, c change) (isCurrent bool, err error) {
+func (w *writer) inspect(ctx context.Context, c change) (isCurrent bool, err error) {
 	for _, path := range c.old {
 		file, label, err := dataset.Read(path)
 		switch {
@@ -146,7 +148,7 @@ func (w *datasetWriter) inspect(ctx context.Context, c change) (isCurrent bool, 
 }
 
 // apply writes a file, and then removes those that the machine wrote under earlier names.
-func (w *datasetWriter) apply(ctx context.Context, c change) error {
+func (w *writer) apply(ctx context.Context, c change) error {
 	path := c.label.Path(w.dir, w.Machine)
 	file, err := w.streams[c.label.Table].Parquet(ctx, queries.Stamp{MachineID: w.machineID, Month: c.label.Month, Revision: w.revision, Label: c.label.Text()})
 	if err == nil {

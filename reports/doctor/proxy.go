@@ -1,4 +1,4 @@
-package reports
+package doctor
 
 import (
 	"cmp"
@@ -17,8 +17,8 @@ import (
 // ProxyCheck finds base URLs on this machine with nothing listening. It connects to
 // no other, and sends nothing.
 func ProxyCheck(baseURLs func() []setup.BaseURL) Check {
-	return Check{"proxy", func(ctx context.Context) ([]Verdict, error) {
-		var findings []Verdict
+	return Check{"proxy", func(ctx context.Context) ([]Finding, error) {
+		var findings []Finding
 		var local int64
 		for _, base := range baseURLs() {
 			parsed, err := url.Parse(base.URL)
@@ -27,11 +27,11 @@ func ProxyCheck(baseURLs func() []setup.BaseURL) Check {
 			}
 			local++
 			if !isListening(ctx, parsed) {
-				findings = append(findings, Verdict{Severity: Warning, Tool: base.Tool,
+				findings = append(findings, Finding{Severity: Warning, Tool: base.Tool,
 					Message: fmt.Sprintf("%s points to %s, where nothing is listening, so every request fails.", base.Setting, parsed.Host),
 					Fix:     "Run `observer proxy start` on that port, or remove the setting."})
 			} else if base.LoadsAllTools {
-				findings = append(findings, Verdict{Severity: Notice, Tool: base.Tool,
+				findings = append(findings, Finding{Severity: Notice, Tool: base.Tool,
 					Message: "With " + base.Setting + ", Claude Code sends every MCP tool with every request.",
 					Fix:     "Set ENABLE_TOOL_SEARCH=true beside it."})
 			}

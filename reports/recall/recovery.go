@@ -1,4 +1,4 @@
-package reports
+package recall
 
 import (
 	"context"
@@ -39,12 +39,12 @@ type LastCompaction struct {
 // caller's session if that has done any work, and otherwise the last one that has.
 func (s Source) Recovery(ctx context.Context, selection queries.Selection, id string, caller Caller) (r *Recovery, err error) {
 	const maxChanges = 10
-	err = s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
+	err = s.DB().Read(ctx, selection, func(snapshot *queries.Snapshot) error {
 		asker, err := caller.actor(ctx, snapshot)
 		if err != nil {
 			return err
 		}
-		if r, err = first[Recovery](ctx, snapshot, "session_to_resume", queries.Args{"session": id, "own": asker.SessionID}); err != nil {
+		if r, err = queries.First[Recovery](ctx, snapshot, "session_to_resume", queries.Args{"session": id, "own": asker.SessionID}); err != nil {
 			return err
 		} else if r == nil {
 			return errors.New("no session is logged for this project")
@@ -61,7 +61,7 @@ func (s Source) Recovery(ctx context.Context, selection queries.Selection, id st
 		if r.Failures, err = latestCalls(ctx, snapshot, queries.Args{"session": r.SessionID, "status": "failed", "with_output": true, "limit": briefListed}); err != nil {
 			return err
 		}
-		r.Compaction, err = first[LastCompaction](ctx, snapshot, "last_compaction", queries.Args{"session": r.SessionID, "agent": "", "with_summary": true})
+		r.Compaction, err = queries.First[LastCompaction](ctx, snapshot, "last_compaction", queries.Args{"session": r.SessionID, "agent": "", "with_summary": true})
 		if r.Compaction != nil {
 			r.Compaction.Summary = scrub.Excerpt(r.Compaction.Summary, fullTextBytes)
 		}

@@ -1,4 +1,4 @@
-package reports
+package recall
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 
 	"observer/internal/reread"
 	"observer/queries"
+	"observer/reports"
 )
 
 // FileFreshness is how a file on disk compares with what was last read of it.
@@ -32,7 +33,7 @@ const maxReadsSearched = 100
 func (s Source) FileFreshness(ctx context.Context, selection queries.Selection, paths []string, caller Caller) (*FileFreshness, error) {
 	f := &FileFreshness{Path: paths[0]}
 	var reads []callRow
-	err := s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) (err error) {
+	err := s.DB().Read(ctx, selection, func(snapshot *queries.Snapshot) (err error) {
 		if reads, err = f.findReads(ctx, snapshot, paths, caller); err != nil {
 			return err
 		}
@@ -75,7 +76,7 @@ func (f *FileFreshness) findReads(ctx context.Context, snapshot *queries.Snapsho
 	}
 	own := slices.IndexFunc(reads, func(read callRow) bool { return read.Actor == asker })
 	switch {
-	case asker == Actor{}:
+	case asker == reports.Actor{}:
 		f.ReadBy = "unknown"
 	case own < 0:
 		f.ReadBy = "another_agent"
@@ -86,7 +87,7 @@ func (f *FileFreshness) findReads(ctx context.Context, snapshot *queries.Snapsho
 		f.LaterRead = reads[0].withoutText()
 	}
 	last := reads[max(own, 0)]
-	compaction, err := first[LastCompaction](ctx, snapshot, "last_compaction", queries.Args{"session": last.SessionID, "agent": last.AgentID})
+	compaction, err := queries.First[LastCompaction](ctx, snapshot, "last_compaction", queries.Args{"session": last.SessionID, "agent": last.AgentID})
 	isDropped := func(read callRow) bool { return compaction != nil && !compaction.At.Before(read.At) }
 	f.Read, f.CompactedSince = last.withoutText(), isDropped(last)
 	return slices.DeleteFunc(reads, func(read callRow) bool { return read.Actor != last.Actor || isDropped(read) != f.CompactedSince }), err
