@@ -92,7 +92,14 @@ func spoolSavings(ctx context.Context, to spool.Spool, savings sample.Savings) e
 	}
 	for i, call := range savings.Calls {
 		turn := event.Turn{Origin: origin(call.At), ID: fmt.Sprint("call ", i), Model: call.Model, Tokens: event.Tokens(call.Usage), Reasoning: call.Reasoning}
-		records = append(records, spool.Record{Calls: []event.Call{{Turn: turn, Status: http.StatusOK, Outcome: event.Completed, Saved: event.Saved(call.Shortened)}}})
+		api := event.Messages
+		if call.IsOpenAI {
+			api = event.Responses
+		}
+		records = append(records, spool.Record{Calls: []event.Call{{
+			Turn: turn, API: api, Status: http.StatusOK, Outcome: event.Completed,
+			Latency: call.Latency, FirstToken: call.FirstToken, Saved: event.Saved(call.Shortened),
+		}}})
 	}
 	for _, record := range records {
 		if err := to.Append(ctx, event.OtherTool, record); err != nil {

@@ -108,6 +108,12 @@ type agent struct {
 
 func tokensIn(text string) int64 { return int64(len(text)/bytesPerToken) + 1 }
 
+const firstTokenDelay = 2 * time.Second
+
+func usualLatency(output int64) time.Duration {
+	return firstTokenDelay + time.Duration(output)*15*time.Millisecond
+}
+
 // callModel sends the context to the model, and returns the usage.
 func (a *agent) callModel(output int64) Tokens {
 	if a.now.Sub(a.lastCall) > time.Duration(a.cache) {
@@ -126,7 +132,7 @@ func (a *agent) callModel(output int64) Tokens {
 	}
 	a.cachedTokens = prompt - uncachedTokens
 	a.contextTokens += output
-	a.wait(2*time.Second + time.Duration(output)*15*time.Millisecond)
+	a.wait(usualLatency(output))
 	a.lastCall = a.now
 
 	a.turns++
@@ -156,8 +162,9 @@ func (a *agent) respond(text string, calls ...*call) {
 		c.id = a.id("")
 		output += 40 + tokensIn(c.target) + tokensIn(c.before) + tokensIn(c.after)
 	}
+	asked := a.now
 	r.usage = a.callModel(output)
-	a.noteShortened(r)
+	a.noteShortened(r, a.now.Sub(asked))
 	a.log.response(r)
 }
 

@@ -94,6 +94,19 @@ func TestLastWeekIsPopulatedUpToEnd(t *testing.T) {
 	}
 }
 
+func TestCallsTakeBelievableTimes(t *testing.T) {
+	var savings sample.Savings
+	write(t, sample.Options{Seed: 1, Bytes: 4 << 20, Days: 7, End: end, Savings: &savings})
+	if len(savings.Calls) == 0 {
+		t.Fatal("no calls")
+	}
+	for _, call := range savings.Calls {
+		if call.FirstToken <= 0 || call.FirstToken >= call.Latency || call.Latency > 2*time.Minute {
+			t.Errorf("got %+v", call)
+		}
+	}
+}
+
 func TestWriteFails(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

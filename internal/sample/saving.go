@@ -24,10 +24,12 @@ type FilteredRun struct {
 
 // A ShortenedCall is a logged turn, with what the proxy took out of its prompt.
 type ShortenedCall struct {
-	At        time.Time
-	Model     string
-	Usage     Tokens
-	Reasoning int64
+	At                  time.Time // of the request
+	Latency, FirstToken time.Duration
+	IsOpenAI            bool
+	Model               string
+	Usage               Tokens
+	Reasoning           int64
 	Shortened
 }
 
@@ -55,9 +57,12 @@ func (a *agent) shorten(c *call) {
 	}
 }
 
-func (a *agent) noteShortened(r response) {
+func (a *agent) noteShortened(r response, latency time.Duration) {
 	if a.shortened.Bytes > 0 {
-		a.Savings.Calls = append(a.Savings.Calls, ShortenedCall{a.now, a.model.name, r.usage, r.reasoning, a.shortened})
+		a.Savings.Calls = append(a.Savings.Calls, ShortenedCall{
+			At: a.now.Add(-latency), Latency: latency, FirstToken: time.Duration(float64(latency) * firstTokenDelay.Seconds() / usualLatency(r.usage.Output).Seconds()),
+			IsOpenAI: a.cache == codexCache, Model: a.model.name, Usage: r.usage, Reasoning: r.reasoning, Shortened: a.shortened,
+		})
 		a.shortened = Shortened{Bytes: a.shortened.Bytes}
 	}
 }
