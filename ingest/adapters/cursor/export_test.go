@@ -69,6 +69,7 @@ func TestAnUnclearExportIsRefused(t *testing.T) {
 		edited(`"30"`, `"30.000"`):                    `Total Tokens "46830" is not the sum`,
 		edited(",", ";", "1.25", "1,250"):             `Cost "1,250" could have a decimal mark`,
 		edited("1.25", "€1.25"):                       `is not an amount of dollars`,
+		edited("1.25", "１.２５"):                        `is not an amount of dollars`,
 		edited(`"1200"`, "1,200"):                     `line 2: it has 11 cells`,
 		edited("Cache Read", "Cached"):                `no column "Cache Read"`,
 		"Title\n" + downloaded[:len(downloaded)-4]:    `line 3: extraneous or missing "`,

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"observer/internal/lazy"
 )
@@ -78,7 +79,7 @@ func parseCount(text string) (int64, error) {
 // parseCost reads dollars, given the decimal mark of the file's other costs. A
 // word, such as Included or NaN, is no cost.
 func parseCost(text string, fileMark byte) (float64, error) {
-	if !strings.ContainsAny(text, "0123456789") {
+	if !strings.ContainsFunc(text, unicode.IsDigit) {
 		return 0, nil
 	}
 	mark := decimalMark(text)
