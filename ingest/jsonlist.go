@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -22,5 +23,21 @@ func JSONList(keys string, decode func(path string, doc *fastjson.Value, items [
 		return JSON(func(path string, doc *fastjson.Value, out *Recorder) error {
 			return decode(path, doc, items, out)
 		})(path, data, out)
+	}
+}
+
+// Parsed yields the items of a [JSONList], each as the current record, and valid until
+// the next. One that is not JSON is counted as skipped.
+func (r *Recorder) Parsed(items [][]byte) iter.Seq2[int, *fastjson.Value] {
+	return func(yield func(int, *fastjson.Value) bool) {
+		var parser fastjson.Parser
+		for i, text := range items {
+			r.SetPosition(int64(i))
+			if item, err := parser.ParseBytes(text); err != nil {
+				r.Skip(text, "a message is not valid JSON")
+			} else if !yield(i, item) {
+				return
+			}
+		}
 	}
 }

@@ -26,7 +26,7 @@ func Adapter() ingest.Adapter {
 	logs := taskLogs(clineTokens)
 	for _, folder := range []string{"sessions/*/", "*/"} { // the sessions' folder can be a root of any name
 		logs = append(logs,
-			ingest.Log{Pattern: folder + "*" + messagesSuffix, Format: ingest.JSON(decodeSession), Companions: sessionCompanions},
+			ingest.Log{Pattern: folder + "*" + messagesSuffix, Format: ingest.JSONList("messages", decodeSession), Companions: sessionCompanions},
 			ingest.Log{Pattern: folder + "*.compaction.json", Format: ingest.JSON(decodeCompaction), Companions: sessionCompanions})
 	}
 	return ingest.Adapter{Tool: "cline", Version: 1, Logs: logs, Roots: func(env ingest.Env) []string {

@@ -1,11 +1,8 @@
 package cline
 
 import (
-	"bytes"
 	"cmp"
-	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -58,7 +55,7 @@ func openSession(path, id string, out *ingest.Recorder) *session {
 	return s
 }
 
-func decodeSession(path string, doc *fastjson.Value, out *ingest.Recorder) error {
+func decodeSession(path string, doc *fastjson.Value, messages [][]byte, out *ingest.Recorder) error {
 	if !ingest.Has(doc, "messages") {
 		return errNotList
 	}
@@ -69,11 +66,13 @@ func decodeSession(path string, doc *fastjson.Value, out *ingest.Recorder) error
 		s.scope.Session, _, _ = strings.Cut(cmp.Or(parentAgent, s.scope.Session), "__")
 		s.scope.Agent = cmp.Or(s.scope.Agent, s.scope.Session+"__"+strings.TrimSuffix(filepath.Base(path), messagesSuffix))
 	}
-	messages := doc.GetArray("messages")
 	copied := copiedFromTask(messages)
-	s.decodeCopy(messages[:copied])
-	for i := copied; i < len(messages); i++ {
-		s.decodeMessage(i, messages[i])
+	for i, message := range out.Parsed(messages) {
+		if i < copied {
+			s.decodeCopy(i, message)
+		} else {
+			s.decodeMessage(i, message)
+		}
 	}
 	if len(messages) == 0 {
 		return nil
@@ -94,10 +93,9 @@ func decodeSession(path string, doc *fastjson.Value, out *ingest.Recorder) error
 	return nil
 }
 
-// place makes the message at index i the current record. Its id is the same in a fork.
+// place returns the id and time of the message at index i, which are the same in a fork.
 func (s *session) place(i int, message *fastjson.Value) (id string, at time.Time) {
 	ms := timeOf(message)
-	s.out.SetPosition(int64(i))
 	at = s.out.UnixMilli(ms)
 	s.isReplay = at.Before(s.forkedAt)
 	if id = ingest.String(message, "id"); id == "" {
@@ -147,69 +145,6 @@ func (s *session) turn(message *fastjson.Value) event.Turn {
 			CacheWrite5m: ingest.Count(metrics, "cacheWriteTokens"),
 			Output:       ingest.Count(metrics, "outputTokens"),
 		}),
-	}
-}
-
-// copiedFromTask returns how many messages were copied from a task that the session
-// resumes. Their last reply has the task's totals, and a warning follows them.
-func copiedFromTask(messages []*fastjson.Value) int {
-	warning := slices.IndexFunc(messages, func(message *fastjson.Value) bool {
-		return isResumeWarning(message.GetStringBytes("content")) || isResumeWarning(message.GetStringBytes("content", "0", "text"))
-	})
-	if warning >= 0 {
-		return warning
-	}
-	return 1 + slices.IndexFunc(messages, func(message *fastjson.Value) bool {
-		return string(message.GetStringBytes("modelInfo", "provider")) == "unknown"
-	})
-}
-
-func isResumeWarning(text []byte) bool {
-	return bytes.HasPrefix(text, []byte("Warning: this is a legacy conversation"))
-}
-
-// decodeCopy records what was copied from a task, whose id the session took, so
-// that it counts only until the task's own folder is read.
-func (s *session) decodeCopy(messages []*fastjson.Value) {
-	own := s.scope
-	s.scope.Session, s.scope.Witness, s.hasXML = cmp.Or(s.parent, own.Session), copiedHistory, true
-	for i, message := range messages {
-		id, at := s.place(i, message)
-		s.decode(message, id, "", at)
-		turn := s.turn(message)
-		turn.Witness, turn.IsSum = lifetimeTotal, true
-		s.out.Turn(turn)
-	}
-	s.scope, s.hasXML = own, false
-}
-
-// linkSubagents records which call spawned each subagent. Nothing names both, so a
-// call is matched to the first subagent after it that was given its task. A
-// subagent's file is complete before its result is in this one.
-func (s *session) linkSubagents(path string) {
-	if len(s.spawns) == 0 {
-		return
-	}
-	type child struct {
-		id   string
-		task string
-		ms   int64
-	}
-	var children []child
-	entries, _ := os.ReadDir(filepath.Dir(path))
-	for _, entry := range entries {
-		if name := entry.Name(); strings.HasSuffix(name, messagesSuffix) && name != filepath.Base(path) {
-			doc := ingest.CompanionJSON(filepath.Join(filepath.Dir(path), name))
-			first := doc.Get("messages", "0")
-			children = append(children, child{ingest.String(doc, "sessionId"), string(ingest.Text(first.Get("content"))), timeOf(first)})
-		}
-	}
-	slices.SortStableFunc(children, func(a, b child) int { return cmp.Compare(a.ms, b.ms) })
-	for _, spawn := range s.spawns {
-		if i := slices.IndexFunc(children, func(c child) bool { return c.task == spawn.Target && c.ms >= spawn.At.UnixMilli() }); i >= 0 {
-			s.out.Agent(event.Agent{Origin: spawn.Origin, AgentID: children[i].id, ParentID: spawn.Agent, CallID: spawn.CallID})
-			children = slices.Delete(children, i, i+1)
-		}
 	}
 }
 

@@ -36,14 +36,8 @@ func Adapter() ingest.Adapter {
 func decodeDocument(path string, chat *fastjson.Value, messages [][]byte, out *ingest.Recorder) error {
 	d := newDecoder(path)
 	d.header(chat, out)
-	var parser fastjson.Parser
-	for i, text := range messages {
-		out.SetPosition(int64(i))
-		if message, err := parser.ParseBytes(text); err == nil {
-			d.message(message, out)
-		} else {
-			out.Skip(text, "a message is not valid JSON")
-		}
+	for _, message := range out.Parsed(messages) {
+		d.message(message, out)
 	}
 	return nil
 }
