@@ -17,6 +17,7 @@ const MaxStepBytes = 256 << 10
 // none, and the methods in this file then do nothing.
 type narrator struct {
 	listen func(event.Step)
+	called map[string]bool // the log's ids of the calls so far, also in earlier readings
 
 	position int64          // of the latest step
 	alike    map[uint64]int // how often each identity came up at that position
@@ -34,6 +35,14 @@ func (r *Recorder) Reasoning(origin event.Origin, id string) {
 func (r *Recorder) Aside(kind event.StepKind, origin event.Origin, id string, text []byte) {
 	if r.narrator != nil {
 		r.narrator.tellAside(event.Step{Kind: kind}, origin, id, text)
+	}
+}
+
+// StrayResult notes a result for which no call is pending. It is a step if its call is
+// not in this log at all, as when a log's start is cut off.
+func (r *Recorder) StrayResult(origin event.Origin, callID []byte, failed bool, content *fastjson.Value) {
+	if n := r.narrator; n != nil && !n.called[string(callID)] {
+		n.tellAside(event.Step{Kind: event.ToolResult, Status: Ended(failed).Status}, origin, string(callID), Text(content))
 	}
 }
 
@@ -56,6 +65,7 @@ func (n *narrator) tellMarker(marker event.Marker) {
 }
 
 func (n *narrator) tellCall(call *event.Action, arguments *fastjson.Value) {
+	n.called[call.CallID] = true
 	step := event.Step{ID: callStepID(call), Kind: event.ToolCall, Name: call.Name, Target: call.Target}
 	n.tell(step, call.Origin, []byte(layOutArguments(arguments)))
 }

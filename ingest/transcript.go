@@ -16,6 +16,7 @@ import (
 type Transcript struct {
 	source source
 	kept   cursorSink
+	called map[string]bool // for the narrator
 }
 
 // Transcript returns a transcript of the file.
@@ -65,7 +66,10 @@ func (t *Transcript) Peek(ctx context.Context, limit int64, listen func(event.St
 }
 
 func (t *Transcript) read(ctx context.Context, listen func(event.Step)) (skipped int64, err error) {
-	scanner := Scanner{Sink: &t.kept, narrator: &narrator{listen: listen, alike: make(map[uint64]int)}}
+	if t.called == nil {
+		t.called = make(map[string]bool)
+	}
+	scanner := Scanner{Sink: &t.kept, narrator: &narrator{listen: listen, called: t.called, alike: make(map[uint64]int)}}
 	var summary Summary
 	if err = scanner.read(ctx, []source{t.source}, &summary); err == nil && len(summary.Problems) > 0 {
 		err = fmt.Errorf("read %s: %w", t.source.path, summary.Problems[0].Err)

@@ -119,6 +119,16 @@ func TestTextIsWholeBelowTheCeiling(t *testing.T) {
 	}
 }
 
+func TestAResultWhoseCallIsElsewhereIsShown(t *testing.T) {
+	l := newLog(t, t.TempDir(), 10)
+	l.append(record(7, "user", `{"type":"tool_result","tool_use_id":"cut off","content":"No such till","is_error":true}`) + exchange(0))
+	l.append(record(8, "user", `{"type":"tool_result","tool_use_id":"t0","content":"None"}`)) // a repeat, in a later reading
+	s := l.Snapshot(start, "")
+	if got := s.Events[0]; got.Kind != event.ToolResult || got.Status != event.Failed || got.Text != "No such till" || s.Counts[event.ToolResult] != 2 {
+		t.Errorf("got %+v", s)
+	}
+}
+
 // Gemini CLI appends a message again each time it changes.
 func TestRepeatsAreShownOnce(t *testing.T) {
 	l := newLog(t, t.TempDir(), 10)

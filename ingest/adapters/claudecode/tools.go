@@ -53,10 +53,11 @@ func operation(name string, input *fastjson.Value) event.Operation {
 func (d *decoder) finishCall(record *record, block *fastjson.Value, origin event.Origin, out *ingest.Recorder) {
 	callID := block.GetStringBytes("tool_use_id")
 	call := out.Pending(callID)
+	content, failed := block.Get("content"), block.GetBool("is_error")
 	if call == nil {
+		out.StrayResult(origin, callID, failed, content)
 		return
 	}
-	content, failed := block.Get("content"), block.GetBool("is_error")
 	result := ingest.Ended(failed)
 	switch {
 	case call.Kind == event.Spawn:

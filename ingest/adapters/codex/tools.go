@@ -105,11 +105,12 @@ func (d *decoder) finishCall(item *fastjson.Value, origin event.Origin, out *ing
 	d.Tools.OpenTurn = ""
 	callID := item.GetStringBytes("call_id")
 	call := out.Pending(callID)
-	if call == nil {
-		return
-	}
 	text := ingest.Text(item.Get("output"))
 	result, output := d.readOutput(text)
+	if call == nil {
+		out.StrayResult(origin, callID, result.Status == event.Failed, item.Get("output"))
+		return
+	}
 	switch {
 	case call.Name == scriptTool:
 		result = ingest.Ended(bytes.HasPrefix(text, []byte("Script failed")))

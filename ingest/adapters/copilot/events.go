@@ -207,9 +207,14 @@ func (*eventDecoder) finishCall(e entry, out *ingest.Recorder) {
 	const noticeBytes = 40
 	callID := e.data.GetStringBytes("toolCallId")
 	result, content := ingest.Ended(!e.data.GetBool("success")), cmp.Or(e.data.Get("result", "content"), e.data.Get("error", "message"))
+	call := out.Pending(callID)
+	if call == nil {
+		out.StrayResult(e.Origin, callID, result.Status == event.Failed, content)
+		return
+	}
 	if code := e.data.Get("shellExecution", "exitCode"); ingest.Has(code) {
 		result = ingest.Exited(int64(code.GetFloat64()))
-	} else if call := out.Pending(callID); call != nil && isShell(call.Name) {
+	} else if isShell(call.Name) {
 		output := ingest.Text(content)
 		if match := exitNotice().FindSubmatch(output[max(0, len(output)-noticeBytes):]); match != nil {
 			code, _ := strconv.ParseInt(string(match[1]), 10, 64)

@@ -89,11 +89,11 @@ func innerCall(call *fastjson.Value, origin event.Origin, out *ingest.Recorder) 
 
 // finishCall completes a call with an outcome, which has its content and details.
 func finishCall(callID []byte, outcome *fastjson.Value, failed bool, origin event.Origin, out *ingest.Recorder) {
-	call := out.Pending(callID)
+	call, content, details := out.Pending(callID), outcome.Get("content"), outcome.Get("details")
 	if call == nil {
+		out.StrayResult(origin, callID, failed, content)
 		return
 	}
-	content, details := outcome.Get("content"), outcome.Get("details")
 	status := string(details.GetStringBytes("status"))
 	result := ingest.Ended(failed || status == "error" || status == "failed" || status == "forbidden")
 	switch {

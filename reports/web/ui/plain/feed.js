@@ -63,7 +63,7 @@ function result(event) {
     element("span", `outcome ${event.status}`, event.exit_code ? `exit ${event.exit_code}` : event.status),
   ];
   if (event.duration_ms) about.push(element("span", "", duration(event.duration_ms)));
-  if (event.call !== lastId) {
+  if (event.call && event.call !== lastId) {
     const link = element("a", "", `${event.name} ${event.target ?? ""}`);
     if (part(event.call)) link.href = `#${event.call}`;
     about.push(link);
