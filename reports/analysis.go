@@ -30,12 +30,13 @@ type Analysis struct {
 	// cost nothing, or predates the history.
 	Change *float64 `json:"change"`
 
-	Month          MonthSpend     `json:"month"`
-	Waste          Waste          `json:"waste"`
-	Days           []DaySpend     `json:"days"` // from the history's start at the earliest, idle ones included
-	Sessions       []TopSession   `json:"top_sessions"`
-	Subscriptions  []Subscription `json:"subscriptions"`
-	UnpricedModels []string       `json:"unpriced_models"`
+	Month          MonthSpend        `json:"month"`
+	Waste          Waste             `json:"waste"`
+	Days           []DaySpend        `json:"days"` // from the history's start at the earliest, idle ones included
+	Sessions       []TopSession      `json:"top_sessions"`
+	BadgeMeanings  map[string]string `json:"badge_meanings"`
+	Subscriptions  []Subscription    `json:"subscriptions"`
+	UnpricedModels []string          `json:"unpriced_models"`
 }
 
 // A Headline is a period's usage, with the figures drawn from it. A nil one is unknown.
@@ -84,7 +85,7 @@ const (
 // Analysis returns the headline figures of the selection.
 func (s Source) Analysis(ctx context.Context, selection queries.Selection, opts AnalysisOptions) (*Analysis, error) {
 	selection = untilToday(selection, opts.Now)
-	a := &Analysis{Earlier: earlierPeriod(selection, opts.Now)}
+	a := &Analysis{Earlier: earlierPeriod(selection, opts.Now), BadgeMeanings: badgeMeanings()}
 	wide, args := a.Earlier.widen(selection)
 	args["by_day"], args["with_parts"] = true, true
 	current := queries.Args{"from": args["start"], "with_parts": true, "limit": max(opts.Sessions, badgePeers)}

@@ -38,13 +38,22 @@ var sessionBadges = []struct {
 	name    string
 	floor   float64
 	measure func(TopSession) float64
+	meaning string
 }{
-	{"many_turns", 30, func(s TopSession) float64 { return float64(s.Turns) }},
-	{"large_prompt", 100_000, func(s TopSession) float64 { return float64(s.MeanPromptTokens) }},
-	{"dear_model", 20, func(s TopSession) float64 { return s.OutputUSDPerMillion }},
-	{"lc_tier", 0.05, func(s TopSession) float64 { return s.SurchargeUSD / s.CostUSD }},
-	{"cache_misses", 0.15, func(s TopSession) float64 { return s.UncachedShare }},
-	{"subagents", 0.33, func(s TopSession) float64 { return s.SubagentCostUSD / s.CostUSD }},
+	{"many_turns", 30, func(s TopSession) float64 { return float64(s.Turns) }, "It took at least 30 turns."},
+	{"large_prompt", 100_000, func(s TopSession) float64 { return float64(s.MeanPromptTokens) }, "Its mean prompt was at least 100,000 tokens."},
+	{"dear_model", 20, func(s TopSession) float64 { return s.OutputUSDPerMillion }, "Its output cost at least $20 per million tokens."},
+	{"lc_tier", 0.05, func(s TopSession) float64 { return s.SurchargeUSD / s.CostUSD }, "The long-context surcharge was at least 5% of its cost."},
+	{"cache_misses", 0.15, func(s TopSession) float64 { return s.UncachedShare }, "At least 15% of its prompt tokens missed the cache."},
+	{"subagents", 0.33, func(s TopSession) float64 { return s.SubagentCostUSD / s.CostUSD }, "Subagents were at least 33% of its cost."},
+}
+
+func badgeMeanings() map[string]string {
+	meanings := make(map[string]string)
+	for _, badge := range sessionBadges {
+		meanings[badge.name] = badge.meaning
+	}
+	return meanings
 }
 
 // awardBadges sets the badges of sessions, which come dearest first.

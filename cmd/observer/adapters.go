@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"sync"
 
 	"observer/ingest"
@@ -16,13 +17,16 @@ import (
 	"observer/ingest/spool"
 )
 
-// adapters returns an adapter for every tool that observer reads. Those with hooks,
-// and the clients of the proxy, have a spool among their logs.
-func adapters() []ingest.Adapter {
-	return []ingest.Adapter{
-		spool.With(claudecode.Adapter()),
-		spool.With(codex.Adapter()),
-		spool.With(cursor.Adapter()),
+// adapters returns an adapter for every tool that observer reads. The skipped ones
+// look in none of their usual folders.
+func adapters(skipped ...string) []ingest.Adapter {
+	noFolders := func(ingest.Env) []string { return nil }
+	// Tools with hooks, and the clients of the proxy, have a spool among their logs.
+	spooled := []string{"claude-code", "codex", "cursor", "gemini-cli", event.OtherTool}
+	all := []ingest.Adapter{
+		claudecode.Adapter(),
+		codex.Adapter(),
+		cursor.Adapter(),
 		cline.Adapter(),
 		cline.RooAdapter(),
 		cline.KiloAdapter(),
@@ -30,9 +34,18 @@ func adapters() []ingest.Adapter {
 		opencode.Adapter(),
 		pi.OpenClawAdapter(),
 		pi.Adapter(),
-		spool.With(gemini.Adapter()),
-		spool.With(ingest.Adapter{Tool: event.OtherTool, Roots: func(ingest.Env) []string { return nil }}),
+		gemini.Adapter(),
+		{Tool: event.OtherTool, Roots: noFolders},
 	}
+	for i := range all {
+		if slices.Contains(skipped, all[i].Tool) {
+			all[i].Roots = noFolders
+		}
+		if slices.Contains(spooled, all[i].Tool) {
+			all[i] = spool.With(all[i])
+		}
+	}
+	return all
 }
 
 var toolNames = sync.OnceValue(func() (names []string) {

@@ -2,14 +2,11 @@ package main
 
 import (
 	"context"
-	"net/http"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 
 	"observer/reports"
-	"observer/reports/web"
 )
 
 type agentOptions struct {
@@ -61,23 +58,4 @@ func runAgent(ctx context.Context, a *app, opts *agentOptions, args []string) er
 		return a.showLines(opts.format, nil, text.Text)
 	}
 	return a.show(opts.format, report)
-}
-
-// serveBriefs answers POST /api/agent/brief. Requests take turns, so that a second one
-// for an agent finds the first one's brief, and pays nothing.
-func (s *service) serveBriefs() web.Handler {
-	var turns sync.Mutex
-	return func(w http.ResponseWriter, r *http.Request) error {
-		a := s.app()
-		call, err := newCall(a, route{command: newAgentCommand, argument: "id agent", failure: http.StatusBadGateway}, r.URL.RawQuery)
-		if err != nil {
-			return err
-		}
-		call.turnOn("json", "brief")
-		return s.respond(w, r, a, call, "application/json", func() ([]byte, error) {
-			turns.Lock()
-			defer turns.Unlock()
-			return call.run(s.ctx) // what is paid for is stored, even if the client leaves
-		})
-	}
 }

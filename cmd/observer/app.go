@@ -86,7 +86,7 @@ func (a *app) close() error {
 
 // scanner returns a scanner into the open store.
 func (a *app) scanner() *ingest.Scanner {
-	scanner := &ingest.Scanner{Adapters: adapters(), Env: a.env, ExtraRoots: a.config.Observer.Roots, Sink: a.store}
+	scanner := &ingest.Scanner{Adapters: adapters(a.config.Observer.SkipTools...), Env: a.env, ExtraRoots: a.config.Observer.Roots, Sink: a.store}
 	if indexing := a.config.Compression.Indexing; indexing.Enabled {
 		scanner.ExcerptBytes = indexing.MaxExcerptBytes
 	}

@@ -52,6 +52,9 @@ func runDashboard(ctx context.Context, a *app, opts *dashboardOptions) error {
 	defer s.close()
 	s.trustsWatcher = opts.watch
 	if !opts.noDashboard {
+		if err := s.events.Set("terminal", opts.terminal); err != nil {
+			return err
+		}
 		var terminals webterminal.Terminals
 		defer terminals.Close()
 		serve, err := s.app().listen(ctx, &opts.listenOptions, "the dashboard", func(access *web.Access) *web.Server {

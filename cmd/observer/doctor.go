@@ -54,7 +54,7 @@ func (a *app) checkup(ctx context.Context) (c *doctor.Checkup, err error) {
 	}
 	c = new(doctor.Checkup)
 	a.config, c.ConfigErr = config.Salvage(a.configFlag, a.env.Home, a.env.Getenv)
-	c.ConfigPath, c.Followed = a.config.Path, a.config.Team.Follow
+	c.ConfigPath, c.Followed, c.Skipped = a.config.Path, a.config.Team.Follow, a.config.Observer.SkipTools
 	if c.Source, err = a.source(ctx, true); err != nil {
 		return nil, err
 	}

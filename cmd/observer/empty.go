@@ -2,6 +2,7 @@ package main
 
 import (
 	"slices"
+	"strings"
 
 	"observer/ingest"
 	"observer/internal/number"
@@ -27,6 +28,9 @@ func (a *app) explainEmpty(period reports.Period) {
 func (a *app) explainNoLogs(roots []ingest.Root) {
 	a.notef("No logs found.")
 	a.listRoots(roots)
+	if skipped := a.config.Observer.SkipTools; len(skipped) > 0 {
+		a.notef("Left out by observer.skip_tools: %s.", strings.Join(skipped, ", "))
+	}
 	a.notef("Logs elsewhere? Add their folder under [observer.roots] in %s.", a.config.Path)
 	a.notef("To see observer on sample data, run `observer demo`.")
 }

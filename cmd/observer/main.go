@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"observer/internal/zone"
 	"observer/reports/render"
 )
 
@@ -35,6 +37,15 @@ type process struct {
 	stdout, stderr io.Writer
 	getenv         func(string) string
 	now            func() time.Time
+}
+
+// zone returns the time zone that reports use, unless they are given another.
+func (p *process) zone() (*time.Location, error) { return zone.Local(p.getenv("TZ")) }
+
+// localNow returns the time in that zone, or in UTC if TZ names none.
+func (p *process) localNow() time.Time {
+	local, _ := p.zone()
+	return p.now().In(cmp.Or(local, time.UTC))
 }
 
 // Exit codes.

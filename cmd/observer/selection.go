@@ -14,6 +14,7 @@ import (
 
 	"observer/internal/config"
 	"observer/internal/gitroot"
+	"observer/internal/zone"
 	"observer/queries"
 	"observer/reports"
 )
@@ -108,7 +109,7 @@ func (a *app) begin(ctx context.Context, o *reportOptions) (reports.Source, quer
 func (o *reportOptions) selection(p *process) (s queries.Selection, err error) {
 	s.Tool, s.Model = o.tool, o.model
 	s.Team, s.User, s.Machine, s.Account = o.team, o.user, o.machine, o.account
-	if s.Zone, err = loadZone(o.timezone, p.getenv("TZ")); err != nil {
+	if s.Zone, err = o.zone(p); err != nil {
 		return s, err
 	}
 	if s.Since, err = parseDate("--since", o.since); err != nil {
@@ -130,6 +131,17 @@ func (o *reportOptions) selection(p *process) (s queries.Selection, err error) {
 		s.Since = s.Until.AddDate(0, 0, 1-o.days)
 	}
 	return s, nil
+}
+
+func (o *reportOptions) zone(p *process) (*time.Location, error) {
+	if o.timezone == "" {
+		return p.zone()
+	}
+	named, err := zone.Named(o.timezone)
+	if err != nil {
+		return nil, fmt.Errorf("--timezone: %w", err)
+	}
+	return named, nil
 }
 
 // parseDate takes only the spellings that put the year first: 01/02/2026 is

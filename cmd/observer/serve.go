@@ -29,7 +29,7 @@ func runServe(ctx context.Context, a *app) error {
 	if err := a.configure(); err != nil {
 		return err
 	}
-	zone, err := loadZone("", a.getenv("TZ"))
+	zone, err := a.zone()
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"reflect"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -40,7 +41,7 @@ func newService(ctx context.Context, a *app) (*service, error) {
 		return nil, err
 	}
 	s := &service{ctx: ctx, current: a, rewatch: make(chan struct{}, 1)}
-	_, err := loadZone("", a.getenv("TZ")) // or every report would be refused
+	_, err := a.zone() // or every report would be refused
 	return s, err
 }
 
@@ -91,7 +92,7 @@ func (s *service) reconfigure() error {
 	}
 	s.current = &next
 	if next.store != old.store || next.config.Compression.Indexing != old.config.Compression.Indexing ||
-		!reflect.DeepEqual(next.config.Observer.Roots, old.config.Observer.Roots) {
+		!reflect.DeepEqual(next.config.Observer.Roots, old.config.Observer.Roots) || !slices.Equal(next.config.Observer.SkipTools, old.config.Observer.SkipTools) {
 		s.watching.Store(false)
 		select {
 		case s.rewatch <- struct{}{}:

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"observer/internal/gitroot"
-	"observer/internal/number"
 	"observer/reports/habit"
 	"observer/reports/suggest"
 )
@@ -76,7 +75,7 @@ func runSuggest(ctx context.Context, a *app, opts *suggestOptions) error {
 		if err != nil {
 			return err
 		}
-		a.notef("%s: %s", edit.Path, describeEdit(edit, opts, history.Sessions()))
+		a.notef("%s: %s", edit.Path, edit.Outcome(opts.dryRun))
 	}
 	return nil
 }
@@ -92,7 +91,7 @@ func (a *app) findProject(ctx context.Context, opts *suggestOptions) (*habit.His
 		if err != nil || !info.IsDir() {
 			return nil, usageErrorf("--project: %s is not a folder", name)
 		}
-		if opts.files.Dir, err = workingTree(name, a.env.Home); err != nil || opts.remove {
+		if opts.files.Dir, err = gitroot.Checkout(name, a.env.Home); err != nil || opts.remove {
 			return habit.NewHistory(name, nil), err
 		}
 	}
@@ -120,45 +119,4 @@ func (a *app) findProject(ctx context.Context, opts *suggestOptions) (*habit.His
 		return nil, fmt.Errorf("the project's folder %s is not there; `observer patterns` shows its history without it", opts.files.Dir)
 	}
 	return histories[0], nil
-}
-
-// workingTree returns the top of the checkout that holds folder, or else folder.
-func workingTree(folder, home string) (string, error) {
-	folder, err := filepath.Abs(folder)
-	if _, inRepo := gitroot.Find(folder, home); err != nil || !inRepo {
-		return folder, err
-	}
-	for dir := folder; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir, nil
-		}
-	}
-	return folder, nil
-}
-
-func describeEdit(edit suggest.Edit, opts *suggestOptions, sessions int) string {
-	wrote, removed := "wrote", "removed"
-	if opts.dryRun {
-		wrote, removed = "would write", "would remove"
-	}
-	outcome := "nothing to write"
-	if edit.Changes() {
-		outcome = removed + " the block"
-	}
-	switch {
-	case edit.Lines > 0 && edit.Changes():
-		return fmt.Sprintf("%s a block of %d lines, from %s.", wrote, edit.Lines, number.Counted(sessions, "session"))
-	case edit.Lines > 0:
-		return "the block is up to date."
-	case opts.remove && edit.Changes():
-		return outcome + "."
-	case opts.remove:
-		return "there is no block to remove."
-	case sessions == 0:
-		return outcome + ": no session has worked in this project. `observer cost --group-by project` lists the projects."
-	case edit.Omitted == suggest.Omitted{}:
-		return fmt.Sprintf("%s: nothing recurs often enough in %s. `observer patterns` and `observer learn` show what there is.", outcome, number.Counted(sessions, "session"))
-	}
-	return fmt.Sprintf("%s: of what recurs, %d already in the file, and %d no longer true of the working tree or not safe to quote.",
-		outcome, edit.Omitted.Known, edit.Omitted.Unconfirmed)
 }

@@ -5,11 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"observer/queries"
 	"observer/reports"
 	"observer/reports/summary"
 	"observer/warehouse"
@@ -18,7 +16,7 @@ import (
 type summarizeOptions struct {
 	reportOptions
 	subjects      reports.SubjectOptions
-	via, writer   string
+	via, model    string
 	force, dryRun bool
 }
 
@@ -45,17 +43,17 @@ ANTHROPIC_API_KEY is set, and otherwise through your claude command.`,
 	flags.StringVar(&opts.project, "project", "", "only this project, by `PATH` or name")
 	intFlag(cmd, &opts.subjects.Limit, "limit", 5, 1, unbounded, "write at most `N` summaries")
 	flags.BoolVar(&opts.subjects.Agents, "agents", false, "write a sentence on each subagent instead")
-	choiceFlag(cmd, &opts.via, "via", "", []string{"api", "claude"}, "the `ROUTE` to the model")
-	flags.StringVar(&opts.writer, "model", summary.DefaultModel, "the `NAME` of the model that writes")
+	choiceFlag(cmd, &opts.via, "via", "", summary.Routes, "the `ROUTE` to the model")
+	flags.StringVar(&opts.model, "model", summary.DefaultModel, "the `NAME` of the model that writes")
 	flags.BoolVar(&opts.force, "force", false, "also redo summaries that are up to date")
 	flags.BoolVar(&opts.dryRun, "dry-run", false, "show what would be sent, and send nothing")
 	return cmd
 }
 
 func runSummarize(ctx context.Context, a *app, opts *summarizeOptions, args []string) error {
-	model, route, err := opts.route(a.getenv)
+	writer, err := summary.NewWriter(opts.model, opts.via, a.getenv)
 	if err != nil {
-		return err
+		return usageErrorf("--via %w", err)
 	}
 	source, subjects, err := a.subjects(ctx, opts, args)
 	if err != nil {
@@ -73,7 +71,7 @@ func runSummarize(ctx context.Context, a *app, opts *summarizeOptions, args []st
 			}
 			continue
 		}
-		err := a.summarize(ctx, opts, source, subject, model, route)
+		err := a.summarize(ctx, opts, source, subject, writer)
 		if err != nil {
 			unanswered = errors.Join(unanswered, fmt.Errorf("summarise %s: %w", subjectName(subject), err))
 			if !errors.Is(err, summary.ErrNoAnswer) {
@@ -82,18 +80,6 @@ func runSummarize(ctx context.Context, a *app, opts *summarizeOptions, args []st
 		}
 	}
 	return unanswered
-}
-
-// route returns the model to ask, and words for how it is reached.
-func (o *summarizeOptions) route(getenv func(string) string) (summary.Model, string, error) {
-	switch key := getenv("ANTHROPIC_API_KEY"); {
-	case o.via == "api" && key == "":
-		return nil, "", usageErrorf("--via api needs ANTHROPIC_API_KEY")
-	case o.via == "claude" || key == "":
-		return summary.Claude{Model: o.writer}, "the claude command", nil
-	default:
-		return summary.API{Model: o.writer, Key: key, BaseURL: getenv("ANTHROPIC_BASE_URL")}, "the API", nil
-	}
 }
 
 // subjects returns what to summarise or show. A named session is shown even if it is
@@ -119,17 +105,17 @@ func (a *app) subjects(ctx context.Context, opts *summarizeOptions, args []strin
 	return source, subjects, err
 }
 
-func (a *app) summarize(ctx context.Context, opts *summarizeOptions, source reports.Source, subject reports.Subject, model summary.Model, route string) error {
+func (a *app) summarize(ctx context.Context, opts *summarizeOptions, source reports.Source, subject reports.Subject, writer summary.Writer) error {
 	if opts.dryRun {
 		facts, err := source.Facts(ctx, subject)
 		if err != nil {
 			return err
 		}
 		request := summary.NewRequest(subject, facts)
-		a.notef("Would ask %s about %s, through %s.", opts.writer, subjectName(subject), route)
+		a.notef("Would ask %s about %s, through %s.", writer.Name, subjectName(subject), writer.Route)
 		return a.showLines(opts.format, request, request.System+"\n"+request.Input)
 	}
-	written, err := a.writeSummary(ctx, source, subject, model, opts.writer, route)
+	written, err := a.writeSummary(ctx, source, subject, writer)
 	if written == nil {
 		return err
 	}
@@ -137,40 +123,21 @@ func (a *app) summarize(ctx context.Context, opts *summarizeOptions, source repo
 	return errors.Join(err, a.showSummary(opts.format, subject)) // it is paid for, stored or not
 }
 
-// brief returns an agent's stored summary, first having one written if it is due.
-func (a *app) brief(ctx context.Context, source reports.Source, session, agent string) (*reports.Summary, error) {
-	subjects, err := source.Subjects(ctx, queries.Selection{Zone: time.UTC}, reports.SubjectOptions{Session: session, Agents: agent != "", Agent: agent, Limit: 1})
-	switch {
-	case err != nil:
-		return nil, err
-	case len(subjects) == 0:
-		return nil, usageErrorf("this agent has no stored text to sum up")
-	case !subjects[0].IsDue():
-		return &subjects[0].Summary, nil
-	}
-	opts := summarizeOptions{writer: summary.DefaultModel}
-	model, route, err := opts.route(a.getenv)
-	if err != nil {
-		return nil, err
-	}
-	return a.writeSummary(ctx, source, subjects[0], model, opts.writer, route)
-}
-
 // writeSummary holds the store before and after the call to the model, but not during it.
 // A summary that could not be stored is returned with the error.
-func (a *app) writeSummary(ctx context.Context, source reports.Source, subject reports.Subject, model summary.Model, writer, route string) (*reports.Summary, error) {
+func (a *app) writeSummary(ctx context.Context, source reports.Source, subject reports.Subject, writer summary.Writer) (*reports.Summary, error) {
 	facts, err := source.Facts(ctx, subject)
 	if err != nil {
 		return nil, err
 	}
-	a.notef("Asking %s about %s, through %s.", writer, subjectName(subject), route)
-	text, err := summary.Write(ctx, model, summary.NewRequest(subject, facts))
+	a.notef("Asking %s about %s, through %s.", writer.Name, subjectName(subject), writer.Route)
+	text, err := summary.Write(ctx, writer, summary.NewRequest(subject, facts))
 	if err != nil {
 		return nil, err
 	}
 	subject.Summary = reports.Summary{
 		SessionID: subject.SessionID, AgentID: subject.AgentID,
-		Text: text, Origin: reports.ByModel, Model: writer, WrittenAt: a.now(),
+		Text: text, Origin: reports.ByModel, Model: writer.Name, WrittenAt: a.now(),
 	}
 	return &subject.Summary, a.store.SaveSummary(ctx, warehouse.Summary{
 		SessionID: subject.SessionID, AgentID: subject.AgentID, Text: text, Model: subject.Model,

@@ -34,9 +34,10 @@ func (c *Config) Prices() *pricing.Book { return c.prices }
 
 // Observer says where data is read and kept.
 type Observer struct {
-	DBPath   string              `toml:"db_path" default:"~/.observer/observer.duckdb" format:"path" help:"The DuckDB file that holds the history."`
-	LogLevel string              `toml:"log_level" default:"info" oneof:"debug info warn error" help:"The least severe messages that the proxy logs: debug has every call, info those that fail."`
-	Roots    map[string][]string `toml:"roots" format:"path" keys:"claude-code codex cursor cline roo-code kilo-code copilot opencode openclaw pi gemini-cli" help:"More data folders to scan, by tool."`
+	DBPath    string              `toml:"db_path" default:"~/.observer/observer.duckdb" format:"path" help:"The DuckDB file that holds the history."`
+	LogLevel  string              `toml:"log_level" default:"info" oneof:"debug info warn error" help:"The least severe messages that the proxy logs: debug has every call, info those that fail."`
+	Roots     map[string][]string `toml:"roots" format:"path" keys:"claude-code codex cursor cline roo-code kilo-code copilot opencode openclaw pi gemini-cli" help:"More data folders to scan, by tool."`
+	SkipTools []string            `toml:"skip_tools" oneof:"claude-code codex cursor cline roo-code kilo-code copilot opencode openclaw pi gemini-cli" help:"Tools whose usual folders are not read. What is stored of them stays."`
 
 	Retention Retention `toml:"retention" help:"What observer prune removes. Usage is always kept."`
 }

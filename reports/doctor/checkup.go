@@ -22,6 +22,7 @@ type Checkup struct {
 	Logs       []LogFile
 	Unreadable []UnreadablePath
 	Followed   []string // folders of datasets
+	Skipped    []string // tools whose usual folders are not read
 
 	stored *storedFacts // nil unless the check of the store could read it
 }

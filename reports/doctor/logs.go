@@ -68,6 +68,10 @@ func (c *Checkup) folders() []Finding {
 				Fix: "Mount it, or correct [observer.roots] in " + c.ConfigPath + "."})
 		}
 	}
+	for _, tool := range c.Skipped {
+		findings = append(findings, Finding{Severity: Notice, Tool: tool, Message: "Its usual folders are not read.",
+			Fix: "To read them, take it out of observer.skip_tools in " + c.ConfigPath + "."})
+	}
 	if len(c.Logs) == 0 && len(c.Followed) == 0 {
 		return append(findings, Finding{Severity: Warning, Message: "No logs were found.",
 			Fix: "Run `observer scan` to see where it looks, and add other folders under [observer.roots] in " + c.ConfigPath + "."})

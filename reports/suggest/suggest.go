@@ -32,6 +32,9 @@ type Edit struct {
 	file    file
 	result  document
 	inPlace bool
+
+	isRemoval bool // that was asked for
+	sessions  int  // that it is drawn from
 }
 
 // Update plans to give each file the block that history calls for.
@@ -55,6 +58,7 @@ func Update(opts Options, history *habit.History) ([]Edit, error) {
 			a.known += "\n" + agents
 		}
 		edit := newEdit(opts, f, f.document)
+		edit.sessions = history.Sessions()
 		// With too little history to judge by, a block stays: it may be a colleague's.
 		if lines := a.advise(patterns, corrections); len(lines) > 0 {
 			edit.result, edit.Lines = f.document.with(lines), len(lines)+2
@@ -77,7 +81,9 @@ func Remove(opts Options) ([]Edit, error) {
 	}
 	var edits []Edit
 	for _, f := range files {
-		edits = append(edits, newEdit(opts, f, f.document.without()))
+		edit := newEdit(opts, f, f.document.without())
+		edit.isRemoval = true
+		edits = append(edits, edit)
 	}
 	return edits, checkWritable(edits)
 }

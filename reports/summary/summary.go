@@ -35,6 +35,29 @@ type Model interface {
 	Answer(context.Context, Request) (string, error)
 }
 
+// A Writer is a model, with words for what it is.
+type Writer struct {
+	Model
+	Name  string
+	Route string // how it is reached
+}
+
+// Routes are the ways to reach a model.
+var Routes = []string{"api", "claude"}
+
+// NewWriter returns the named model by one of the [Routes]. With none given, that is
+// the API if there is a key for it.
+func NewWriter(name, route string, getenv func(string) string) (Writer, error) {
+	switch key := getenv("ANTHROPIC_API_KEY"); {
+	case route == "api" && key == "":
+		return Writer{}, errors.New("api needs ANTHROPIC_API_KEY")
+	case route == "claude" || key == "":
+		return Writer{Claude{Model: name}, name, "the claude command"}, nil
+	default:
+		return Writer{API{Model: name, Key: key, BaseURL: getenv("ANTHROPIC_BASE_URL")}, name, "the API"}, nil
+	}
+}
+
 const (
 	sessionTask = "Summarise this AI coding session in 2 to 4 sentences: what was asked, what was done, and how it ended."
 	agentTask   = "Say in one sentence what this AI coding subagent was asked to do and what came of it."

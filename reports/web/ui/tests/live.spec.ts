@@ -113,7 +113,8 @@ test("replay filters, searches and opens events, and the views fit a phone", asy
   }
 
   await expect(nodes(page)).toHaveText([/^main/, /^Mix glaze/, /^Weigh ash/, /^Load shelves/]);
-  await show(page, "terminal");
+  await expect(page.getByRole("link", { name: "terminal", exact: true })).toHaveCount(0);
+  await page.goto(page.url().replace(/view=\w+/, "view=terminal"));
   await expect(page.getByText("The terminal is off")).toBeVisible();
 
   await scratch.open(page, "live?id=nothing");

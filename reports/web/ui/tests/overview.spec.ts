@@ -37,3 +37,10 @@ test("the heatmap is read with the arrow keys, and a cell leads to its sessions"
   await page.keyboard.press("Enter");
   await expect(region(page, "Sessions")).toContainText(`, ${usd(cost_usd)} on `);
 });
+
+test("a history with no tool calls has no rate of failure", async ({ page, scratch }) => {
+  scratch.log("s1", {});
+  await scratch.open(page, "overview");
+  await expect(figure(page, "Actions")).toHaveText("0");
+  await expect(page.locator(".tiles")).not.toContainText("%");
+});

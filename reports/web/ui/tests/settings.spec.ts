@@ -138,3 +138,16 @@ test("health lists doctor's findings, also when the file is broken", async ({ pa
   await section(page, "Health");
   await expect(page.locator(".finding").first()).toContainText(/^error.*proxy\.prot/);
 });
+
+test("a tool can be left out, and is read again once it is let back in", async ({ page, scratch }) => {
+  await scratch.open(page, "settings?section=observer");
+  const skipped = input(page, "observer.skip_tools").getByLabel("claude-code");
+  await skipped.check();
+  await save(page);
+  scratch.log("s1", {});
+  expect(scratch.json("cost").total.turns).toBe(0);
+
+  await skipped.uncheck();
+  await save(page);
+  await expect.poll(() => total(page)).toBeCloseTo(0.45);
+});

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { serve } from "../scripts/observer.js";
 import { expect, region, test } from "./harness";
 
-const view = "live?id=term01&view=terminal";
+const view = "live?id=term01";
 
 // The harness also fails this on any breach of the content security policy.
 test("the terminal resumes a session, in colour", async ({ page, scratch }) => {
@@ -14,6 +14,7 @@ test("the terminal resumes a session, in colour", async ({ page, scratch }) => {
   const server = await serve({ ...scratch.env, PATH: join(scratch.home, "bin") }, "dashboard", "--terminal");
   try {
     await page.goto(`${server.link}#/${view}`);
+    await page.getByRole("link", { name: "terminal", exact: true }).click();
     const card = region(page, "Terminal");
     await expect(card).toContainText(`claude --resume term01 in ${scratch.home}`);
     await card.getByRole("button", { name: "Resume this session" }).click();

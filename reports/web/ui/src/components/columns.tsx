@@ -1,6 +1,6 @@
 // Columns that several tables have.
 
-import { count } from "../lib/format";
+import { baseName, count } from "../lib/format";
 import type { Amount } from "../lib/reports";
 import { Money } from "./Money";
 import type { Column } from "./Table";
@@ -24,3 +24,14 @@ export const turnsColumn: Column<{ turns: number }> = {
   cell: (row) => count(row.turns),
   sort: (row) => row.turns,
 };
+
+export const projectColumn = (definition: string): Column<{ project: string }> => ({
+  label: "Project",
+  definition,
+  formula: "the git root of its working folder",
+  cell: ({ project }) => (
+    <span class="muted" title={project}>
+      {baseName(project)}
+    </span>
+  ),
+});

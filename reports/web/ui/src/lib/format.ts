@@ -48,6 +48,23 @@ export const day = dated({ timeZone: "UTC" });
 /** Dec 4, 14:05, in the browser's time zone */
 export const moment = dated({ hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
 
+const instantFormat = new Intl.DateTimeFormat("en-US", {
+  month: "short",
+  day: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+  second: "2-digit",
+  hourCycle: "h23",
+});
+
+/** Dec 4, 14:05:09, in the browser's time zone */
+export const instant = (timestamp: string) => instantFormat.format(new Date(timestamp));
+
+const clockFormat = new Intl.DateTimeFormat("en-US", { timeStyle: "medium", hourCycle: "h23" });
+
+/** 14:05:09, in the browser's time zone */
+export const clock = (time: number) => clockFormat.format(time);
+
 /** The last part of a path, by which people know a project. */
 export const baseName = (path: string) => path.split(/[/\\]/).findLast(Boolean) ?? "(none)";
 

@@ -6,6 +6,9 @@ export const revision = new Signal(0);
 /** How far reading is behind the logs. */
 export const lag = new Signal({ files: 0, bytes: 0 });
 
+/** Whether the server was started with --terminal. */
+export const hasTerminal = new Signal(false);
+
 export const isOffline = new Signal(false);
 
 /** Loads every report on the page again. */
@@ -56,6 +59,9 @@ export function followChanges() {
     events.addEventListener("changed", refresh);
     events.addEventListener("lag", (event) => {
       lag.value = JSON.parse(event.data);
+    });
+    events.addEventListener("terminal", (event) => {
+      hasTerminal.value = JSON.parse(event.data);
     });
     events.onopen = () => {
       if (hasMissed) refresh();

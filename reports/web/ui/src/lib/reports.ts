@@ -60,6 +60,9 @@ export const totalTokens = (usage: Usage) =>
   usage.cache_write_1h_tokens +
   usage.output_tokens;
 
+/** Whether the log has no token counts for any of the turns. */
+export const isUnrecorded = (usage: Usage) => Boolean(usage.unrecorded_turns) && !totalTokens(usage);
+
 /** Adds amounts, and keeps what qualifies them. The sum is unknown if every part is. */
 export function addAmounts(parts: Amount[]): Amount {
   const isUnknown = parts.length > 0 && parts.every((part) => part.cost_usd === null);
@@ -68,6 +71,7 @@ export function addAmounts(parts: Amount[]): Amount {
     estimated_cost_usd: sum(parts, (part) => part.estimated_cost_usd),
     unrecorded_turns: sum(parts, (part) => part.unrecorded_turns),
     unpriced_tokens: sum(parts, (part) => part.unpriced_tokens),
+    is_floor: parts.some((part) => part.is_floor),
     unpriced_models: parts.flatMap((part) => part.unpriced_models ?? []),
   };
 }

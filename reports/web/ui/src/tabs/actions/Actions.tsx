@@ -1,17 +1,19 @@
+import { projectColumn } from "../../components/columns";
+import { instant } from "../../lib/format";
 import "./actions.css";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { AddressPager, pageSize, usePage } from "../../components/AddressPager";
 import { Card } from "../../components/Card";
+import { CallOutput, callColumns, Instant } from "../../components/calls";
 import { Empty, Load, NothingSelected } from "../../components/States";
 import { type Column, Table } from "../../components/Table";
 import { useChoice } from "../../components/Toggle";
+import type { Action, ActionPage } from "../../lib/actions";
 import { useApi } from "../../lib/api";
-import { baseName, count, counted } from "../../lib/format";
+import { count, counted } from "../../lib/format";
 import { usePhoneColumns } from "../../lib/phone";
 import { link, linkHere, queryString, selection, sessionLink, useRoute } from "../../lib/route";
-import { CallOutput, callColumns, Instant, instant } from "./calls";
 import { Filters, statuses } from "./Filters";
-import type { Action, ActionPage } from "./types";
 
 const inSession = (action: Action) => sessionLink(action.session_id, { at: action.occurred_at, call: action.call_id });
 
@@ -29,16 +31,7 @@ const columns: Column<Action>[] = [
     formula: "From the log that it is in",
     cell: (action) => <span class="muted">{action.tool}</span>,
   },
-  {
-    label: "Project",
-    definition: "Where the agent was working.",
-    formula: "The git root of the working folder",
-    cell: (action) => (
-      <span class="muted" title={action.project}>
-        {baseName(action.project)}
-      </span>
-    ),
-  },
+  projectColumn("Where the agent was working."),
   {
     label: "Session",
     definition: "The session that made the call. It leads to the message that asked for it.",

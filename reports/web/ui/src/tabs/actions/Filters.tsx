@@ -1,9 +1,9 @@
 import { useEffect, useRef } from "preact/hooks";
+import { Kind } from "../../components/calls";
 import { Toggle } from "../../components/Toggle";
+import { type ActionPage, kinds } from "../../lib/actions";
 import { count } from "../../lib/format";
 import { go, linkHere, useRoute } from "../../lib/route";
-import { Kind } from "./calls";
-import { type ActionPage, kinds } from "./types";
 
 export const statuses = ["all", "ok", "failed", "unknown"] as const;
 

@@ -28,7 +28,7 @@ export function Analysis() {
       </Card>
       <Movers by={by} />
       <Card title="Top sessions" note="badges say what sets one apart">
-        <Load result={analysis}>{(data) => <TopSessions rows={data.top_sessions} />}</Load>
+        <Load result={analysis}>{(data) => <TopSessions {...data} />}</Load>
       </Card>
       {analysis.data && (
         <WhenNear>

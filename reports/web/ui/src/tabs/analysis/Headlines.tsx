@@ -6,6 +6,7 @@ import { link } from "../../lib/route";
 import type { AnalysisReport, Month } from "./reports";
 
 export function Headlines({ total, previous, change, earlier_period, month, waste, subscriptions }: AnalysisReport) {
+  const earlierEfficacy = earlier_period.predates_history ? null : previous.cache_efficacy;
   const rate = total.effective_usd_per_million;
   return (
     <>
@@ -46,10 +47,12 @@ export function Headlines({ total, previous, change, earlier_period, month, wast
           label="Cache efficacy"
           value={total.cache_efficacy === null ? "unknown" : percent(total.cache_efficacy)}
           href={link("cost", { cause: "cache_rebuilds" })}
-          definition="How much of all prompts came from the cache."
+          definition="How much of all prompts came from the cache, and how much did in the period before."
           formula="cache read ÷ (net input + cache read + cache write)"
         >
-          {compact(total.cache_read_tokens)} tokens read
+          {earlierEfficacy === null
+            ? `${compact(total.cache_read_tokens)} tokens read`
+            : `was ${percent(earlierEfficacy)}`}
         </Tile>
         <Tile
           label="Long context"
@@ -62,18 +65,18 @@ export function Headlines({ total, previous, change, earlier_period, month, wast
         </Tile>
         <Tile
           label="Waste"
-          value={waste?.cost_usd ? `~${dollars(waste.cost_usd)}` : <Money of={waste?.cost_usd ?? null} />}
+          value={waste.cost_usd ? `~${dollars(waste.cost_usd)}` : <Money of={waste.cost_usd} />}
           href={link("discovery", { finding: "stale_reads" })}
           definition="An estimate of what it cost to read files again that had not changed."
           formula="Σ over stale re-reads: first sending + later turns at the cached rate"
         >
-          {counted(waste?.stale_reads ?? 0, "stale re-read")}
+          {counted(waste.stale_reads, "stale re-read")}
         </Tile>
       </div>
-      {subscriptions.map(({ tool, fee_usd, value_usd, is_floor }) => (
+      {subscriptions.map(({ tool, fee_usd, value_usd, estimated_value_usd, is_floor }) => (
         <p key={tool} class="muted">
           Your <a href={link("cost", { tool })}>{tool}</a> plan cost {dollars(fee_usd)} over this period, for usage
-          worth <Money of={{ cost_usd: value_usd, is_floor }} /> at API prices.
+          worth <Money of={{ cost_usd: value_usd, estimated_cost_usd: estimated_value_usd, is_floor }} /> at API prices.
         </p>
       ))}
     </>

@@ -126,7 +126,7 @@ function MoversTable({ by, rows, total, earlier_period: earlier, unpriced_models
   const cautions = [
     earlier.predates_history && "The earlier period begins before the history does, so growth is overstated.",
     !earlier.predates_history &&
-      earlier.late_tools?.length &&
+      earlier.late_tools.length &&
       `The history of ${earlier.late_tools.join(", ")} begins after the earlier period does.`,
     unpriced_models.length && `Leaves out unpriced models (${unpriced_models.join(", ")}).`,
   ].filter(Boolean);

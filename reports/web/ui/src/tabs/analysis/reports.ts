@@ -4,7 +4,7 @@ export interface EarlierPeriod {
   since: string;
   until: string;
   predates_history: boolean;
-  late_tools: string[] | null;
+  late_tools: string[];
 }
 
 export interface Headline extends Usage {
@@ -35,6 +35,7 @@ export interface Subscription {
   tool: string;
   fee_usd: number;
   value_usd: number | null;
+  estimated_value_usd: number;
   is_floor: boolean;
 }
 
@@ -44,7 +45,8 @@ export interface AnalysisReport {
   previous: Headline;
   change: number | null;
   month: Month;
-  waste: { stale_reads: number; cost_usd: number | null } | null;
+  waste: { stale_reads: number; cost_usd: number | null };
   top_sessions: TopSession[];
+  badge_meanings: Record<string, string>;
   subscriptions: Subscription[];
 }

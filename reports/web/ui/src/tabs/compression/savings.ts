@@ -39,8 +39,14 @@ export const layerTitles: Record<Layer, string> = { shell: "Command output", con
 
 /** The dollars of some savings: ~ as all are estimates, and + if they leave some out. */
 export function savedText(...parts: Savings[]): string {
-  const amounts = parts.map((part): Amount => ({ cost_usd: part.saved_usd, unpriced_models: part.unpriced_models }));
-  const text = amountText({ ...addAmounts(amounts), is_floor: parts.some((part) => part.uncosted_results) });
+  const amounts = parts.map(
+    ({ saved_usd, unpriced_models, uncosted_results }): Amount => ({
+      cost_usd: saved_usd,
+      unpriced_models,
+      is_floor: uncosted_results > 0,
+    }),
+  );
+  const text = amountText(addAmounts(amounts));
   return text.includes("$") ? `~${text}` : text;
 }
 

@@ -1,3 +1,5 @@
+import { Unknown } from "../../components/calls";
+import { isUnrecorded } from "../../lib/reports";
 import "./cost.css";
 import { Card } from "../../components/Card";
 import { CostNotes } from "../../components/CostNotes";
@@ -8,7 +10,7 @@ import { type Column, Table } from "../../components/Table";
 import { CostTrend } from "../../components/Trend";
 import { useReport } from "../../lib/api";
 import { count } from "../../lib/format";
-import { type Cost as CostReport, type CostRow, totalTokens } from "../../lib/reports";
+import type { Cost as CostReport, CostRow } from "../../lib/reports";
 import { link } from "../../lib/route";
 import { Owners } from "./Owners";
 import { Why } from "./Why";
@@ -24,7 +26,7 @@ const bucket = (
   formula,
   numeric: true,
   sort: tokens,
-  cell: (row) => (row.unrecorded_turns && !totalTokens(row) ? <span class="muted">–</span> : count(tokens(row))),
+  cell: (row) => (isUnrecorded(row) ? <Unknown /> : count(tokens(row))),
 });
 
 const columns: Column<CostRow>[] = [

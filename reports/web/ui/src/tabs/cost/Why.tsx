@@ -1,11 +1,12 @@
 import { useEffect, useRef } from "preact/hooks";
 import { Card } from "../../components/Card";
+import { projectColumn } from "../../components/columns";
 import { Money } from "../../components/Money";
 import { Name } from "../../components/Name";
 import { Empty, Load } from "../../components/States";
 import { type Column, Table } from "../../components/Table";
 import { useReport } from "../../lib/api";
-import { baseName, count, moment, percent } from "../../lib/format";
+import { count, moment, percent } from "../../lib/format";
 import { linkHere, sessionLink, useRoute } from "../../lib/route";
 import { type Charge, type ChargedTurn, type Part, partName, type WhyReport } from "./charges";
 import { Treemap } from "./Treemap";
@@ -105,12 +106,7 @@ const turnColumns: Column<ChargedTurn>[] = [
     formula: "the log's time, in your time zone",
     cell: (turn) => moment(turn.occurred_at),
   },
-  {
-    label: "Project",
-    definition: "Where the session worked.",
-    formula: "the git root of its folder",
-    cell: (turn) => <span title={turn.project}>{baseName(turn.project)}</span>,
-  },
+  projectColumn("Where the session worked."),
   {
     label: "Model",
     definition: "The model that answered.",

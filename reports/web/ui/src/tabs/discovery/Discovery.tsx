@@ -1,5 +1,6 @@
 import "./discovery.css";
 import { Card } from "../../components/Card";
+import { Path, within } from "../../components/calls";
 import { Meter } from "../../components/Meter";
 import { Money } from "../../components/Money";
 import { Name } from "../../components/Name";
@@ -12,7 +13,6 @@ import { baseName, compact, count, counted, percent } from "../../lib/format";
 import { usePhoneColumns } from "../../lib/phone";
 import type { Usage } from "../../lib/reports";
 import { link, linkHere, useRoute } from "../../lib/route";
-import { Path, within } from "../actions/calls";
 
 interface Finding {
   key: string;

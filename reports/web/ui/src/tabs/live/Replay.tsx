@@ -1,15 +1,16 @@
+import { clock } from "../../lib/format";
 import "./replay.css";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { kindColour } from "../../components/calls";
 import { Swatch } from "../../components/Name";
 import { Empty, Failure } from "../../components/States";
 import { Toggle, useChoice } from "../../components/Toggle";
 import { useApi } from "../../lib/api";
 import { compact, counted, duration } from "../../lib/format";
 import { go, linkHere, useRoute } from "../../lib/route";
-import { kindColour } from "../actions/calls";
 import { agentLink } from "./address";
 import { EventText } from "./EventText";
-import { clock, gist, useSize } from "./parts";
+import { gist, useSize } from "./parts";
 import { isRunning, type Moment, statusAt } from "./reducer";
 import type { ViewProps } from "./Session";
 import { agentName, begunBy, eventKey, type TraceEvent, type Update } from "./trace";

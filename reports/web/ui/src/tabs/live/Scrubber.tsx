@@ -1,7 +1,7 @@
+import { instant } from "../../lib/format";
 import "./scrubber.css";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { Icon } from "../../components/Icon";
-import { instant } from "../actions/calls";
 import type { ViewProps } from "./Session";
 import type { TimeScale } from "./scale";
 import { begunBy, type TraceEvent } from "./trace";

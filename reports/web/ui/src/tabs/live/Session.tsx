@@ -1,7 +1,9 @@
 import { useMemo } from "preact/hooks";
 import { Load } from "../../components/States";
 import { useChoice } from "../../components/Toggle";
+import { hasTerminal } from "../../lib/live";
 import { linkHere, useRoute } from "../../lib/route";
+import { useSignal } from "../../lib/signal";
 import { views } from "./address";
 import { AgentFrame } from "./agent/Frame";
 import { Diff } from "./diff/Diff";
@@ -48,6 +50,8 @@ function Views({ trace }: { trace: Trace }) {
   const moment = reduce(history, at, Date.now());
   const props = { trace, history, moment, scale, seek };
   const id = trace.session.session_id;
+  const isTerminalOffered = useSignal(hasTerminal) || view === "terminal";
+  const offered = views.filter((name) => name !== "terminal" || isTerminalOffered);
   const hasMoments = view !== "diff" && view !== "terminal";
 
   return (
@@ -55,7 +59,7 @@ function Views({ trace }: { trace: Trace }) {
       <Header {...props} />
       <div class="live-nav">
         <nav class="live-views" aria-label="Views">
-          {views.map((name) => (
+          {offered.map((name) => (
             <a key={name} href={linkHere({ view: name })} aria-current={name === view ? "page" : undefined}>
               {name}
             </a>

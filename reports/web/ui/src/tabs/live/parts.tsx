@@ -2,10 +2,10 @@
 
 import type { RefObject } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
+import { within } from "../../components/calls";
 import { hint } from "../../components/Hint";
 import { qualifications } from "../../components/Money";
 import type { Amount } from "../../lib/reports";
-import { within } from "../actions/calls";
 import type { State, TraceEvent } from "./trace";
 
 export const states: Record<State, string> = {
@@ -36,11 +36,6 @@ export function CostBasis({ of }: { of: Amount }) {
 
 /** An event's text on one line, with a path relative to the project. */
 export const gist = ({ text = "" }: TraceEvent, project: string) => within(project, text).replace(/\s+/g, " ");
-
-const clockFormat = new Intl.DateTimeFormat("en-US", { timeStyle: "medium", hourCycle: "h23" });
-
-/** 14:05:09, in the browser's time zone */
-export const clock = (time: number) => clockFormat.format(time);
 
 /** The inner size of an element, kept up to date. */
 export function useSize(element: RefObject<HTMLElement | null>) {

@@ -1,5 +1,6 @@
 import { Card } from "../../components/Card";
 import { CostNotes } from "../../components/CostNotes";
+import { Unknown } from "../../components/calls";
 import { costColumn, costFormula, turnsColumn } from "../../components/columns";
 import { Meter } from "../../components/Meter";
 import { Money } from "../../components/Money";
@@ -11,7 +12,7 @@ import { CallsTrend, CostTrend } from "../../components/Trend";
 import { useReport } from "../../lib/api";
 import { colourOf } from "../../lib/catalog";
 import { compact, count, counted, percent } from "../../lib/format";
-import { type Activity, type Cost, type Dimension, totalTokens, type Usage } from "../../lib/reports";
+import { type Activity, type Cost, type Dimension, isUnrecorded, totalTokens, type Usage } from "../../lib/reports";
 import { link } from "../../lib/route";
 import { Heatmap } from "./Heatmap";
 
@@ -87,16 +88,16 @@ function Tiles({ total, tools, last_24_hours: recent }: Activity) {
         definition={turnsColumn.definition}
         formula={turnsColumn.formula}
       >
-        {count(total.turns / (total.sessions || 1))} per session
+        {total.sessions > 0 && `${count(total.turns / total.sessions)} per session`}
       </Tile>
       <Tile
         label="Tokens"
-        value={compact(totalTokens(total))}
+        value={isUnrecorded(total) ? <Unknown /> : compact(totalTokens(total))}
         href={link("cost")}
         definition="All recorded tokens, sent and generated."
         formula="net input + cache read + cache write + output"
       >
-        {compact(total.output_tokens)} of output
+        {isUnrecorded(total) ? "not recorded" : `${compact(total.output_tokens)} of output`}
       </Tile>
       <Tile
         label="Actions"
@@ -105,13 +106,13 @@ function Tiles({ total, tools, last_24_hours: recent }: Activity) {
         definition="Tool calls: reads, edits, commands, searches and the like."
         formula="count of tool calls, without those that a fork copied"
       >
-        {percent(total.failed_tool_calls / (total.tool_calls || 1))} failed
+        {total.tool_calls > 0 && `${percent(total.failed_tool_calls / total.tool_calls)} failed`}
       </Tile>
       <Tile
         label="Failures, 24 h"
         value={count(recent.failed_tool_calls)}
         href={link("actions", { status: "failed", days: 3, within: "24h" })}
-        definition="Tool calls that failed in the last 24 hours, whatever the period. Leads to those of today and yesterday."
+        definition="Tool calls that failed in the last 24 hours, whatever the period."
         formula="count of tool calls whose result was an error"
       >
         of {counted(recent.tool_calls, "action")}

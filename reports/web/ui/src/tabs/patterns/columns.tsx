@@ -1,8 +1,8 @@
+import { Path, Unknown } from "../../components/calls";
 import { Name } from "../../components/Name";
 import type { Column } from "../../components/Table";
 import { count, moment, percent } from "../../lib/format";
 import { link, type Params } from "../../lib/route";
-import { Path, Unknown } from "../actions/calls";
 import type { Correction, Evidence, Pattern, PatternList } from "./types";
 
 const callsOnFile = (project: string, target?: string) => link("actions", { project, target });

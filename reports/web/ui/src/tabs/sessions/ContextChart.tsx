@@ -4,9 +4,8 @@ import { Chart, type Ink, tooltip } from "../../components/Chart";
 import { amountText } from "../../components/Money";
 import { Swatch } from "../../components/Name";
 import { palette } from "../../lib/catalog";
-import { compact, count } from "../../lib/format";
+import { compact, count, instant } from "../../lib/format";
 import { sessionLink } from "../../lib/route";
-import { instant } from "../actions/calls";
 import type { NumberedTurn, SessionDetail } from "./types";
 
 const parts = [

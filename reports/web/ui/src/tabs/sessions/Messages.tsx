@@ -1,18 +1,19 @@
 import { useEffect, useRef } from "preact/hooks";
 import { AddressPager, pageSize } from "../../components/AddressPager";
 import { Card } from "../../components/Card";
+import { CallOutput, callColumns, Instant, Kind, Unknown, within } from "../../components/calls";
 import { Money } from "../../components/Money";
 import { Name } from "../../components/Name";
 import { Empty } from "../../components/States";
 import { type Column, Table } from "../../components/Table";
 import { Toggle } from "../../components/Toggle";
+import type { Call } from "../../lib/actions";
 import { compact, count, counted } from "../../lib/format";
 import { usePhoneColumns } from "../../lib/phone";
 import type { Usage } from "../../lib/reports";
+import { isUnrecorded } from "../../lib/reports";
 import { linkHere, useRoute } from "../../lib/route";
-import { CallOutput, callColumns, Instant, Kind, Unknown, within } from "../actions/calls";
-import type { Call } from "../actions/types";
-import { cost, isUnrecorded } from "./columns";
+import { cost } from "./columns";
 import { agentName, type Session, type SessionDetail, type Step, usageOf } from "./types";
 
 export const views = ["all", "turns", "prompts", "failures", "dearest"] as const;

@@ -1,5 +1,6 @@
 import { pageSize, usePage } from "../../components/AddressPager";
 import { Card } from "../../components/Card";
+import { Kind, kindColour, Unknown } from "../../components/calls";
 import { Meter } from "../../components/Meter";
 import { Money } from "../../components/Money";
 import { Name } from "../../components/Name";
@@ -10,9 +11,8 @@ import { useChoice } from "../../components/Toggle";
 import { useApi } from "../../lib/api";
 import { compact, count, counted, dollars, duration, moment, percent } from "../../lib/format";
 import { usePhoneColumns } from "../../lib/phone";
+import { type CallCount, sum } from "../../lib/reports";
 import { link, type Params, sessionLink, useRoute } from "../../lib/route";
-import { Kind, kindColour, Unknown } from "../actions/calls";
-import type { CallCount } from "../actions/types";
 import { ContextChart } from "./ContextChart";
 import { cost, turns, usageColumns } from "./columns";
 import { Messages, views } from "./Messages";
@@ -50,8 +50,10 @@ export function SessionPage({ id }: { id: string }) {
 function Whole({ detail, isStale }: { detail: SessionDetail; isStale?: boolean }) {
   const { session, agents } = detail;
   const { kinds, largest_prompt: fullest } = detail.page;
-  const sum = (field: keyof CallCount) => kinds.reduce((n, kind) => n + kind[field], 0);
-  const total = { tool_calls: sum("tool_calls"), failed_tool_calls: sum("failed_tool_calls") };
+  const total = {
+    tool_calls: sum(kinds, (kind) => kind.tool_calls),
+    failed_tool_calls: sum(kinds, (kind) => kind.failed_tool_calls),
+  };
   const fit = usePhoneColumns("Agent", "Turns", "Cost");
   const here = (params: Params) => sessionLink(session.session_id, params);
   const calls = (params: Params = {}) => link("actions", { session: session.session_id, ...params });

@@ -1,16 +1,17 @@
+import { projectColumn } from "../../components/columns";
 import "./sessions.css";
 import { AddressPager, pageSize, usePage } from "../../components/AddressPager";
 import { Card } from "../../components/Card";
+import { Unknown } from "../../components/calls";
 import { Money } from "../../components/Money";
 import { Name } from "../../components/Name";
 import { Load, NothingSelected } from "../../components/States";
 import { type Column, Table } from "../../components/Table";
 import { Toggle, useChoice } from "../../components/Toggle";
 import { useReport } from "../../lib/api";
-import { baseName, count, counted, duration, moment } from "../../lib/format";
+import { count, counted, duration, moment } from "../../lib/format";
 import { usePhoneColumns } from "../../lib/phone";
 import { link, linkHere, sessionLink, useRoute } from "../../lib/route";
-import { Unknown } from "../actions/calls";
 import { weekdays } from "../overview/Heatmap";
 import { usageColumns } from "./columns";
 import { SessionPage } from "./SessionPage";
@@ -31,16 +32,7 @@ const columns: Column<Session>[] = [
     wide: true,
     cell: ({ title, short_id }) => <span title={title}>{title || short_id}</span>,
   },
-  {
-    label: "Project",
-    definition: "Where the session began.",
-    formula: "The git root of its working folder",
-    cell: ({ project }) => (
-      <span class="muted" title={project}>
-        {baseName(project)}
-      </span>
-    ),
-  },
+  projectColumn("Where the session began."),
   {
     label: "Tool",
     definition: "The coding tool that ran the session.",

@@ -1,5 +1,5 @@
-import type { Usage } from "../../lib/reports";
-import type { Call, CallCount } from "../actions/types";
+import type { Call } from "../../lib/actions";
+import type { CallCount, Usage } from "../../lib/reports";
 
 export interface Session extends Usage {
   session_id: string;

@@ -36,13 +36,14 @@ export function Control({ draft, field, at, placeholder, suggestions }: Props) {
     const isOn = value === true;
     return <input {...shared} type="checkbox" class="switch" checked={isOn} onChange={() => choose(!isOn)} />;
   }
-  if (field.choices && Array.isArray(value)) {
-    const toggle = (choice: string) => field.choices?.filter((c) => value.includes(c) !== (c === choice)) ?? [];
+  if (field.choices && field.type === "list") {
+    const chosen = Array.isArray(value) ? value : [];
+    const toggle = (choice: string) => field.choices?.filter((c) => chosen.includes(c) !== (c === choice)) ?? [];
     return (
       <fieldset class="setting-choices" aria-label={keyName(at)} disabled={shared.disabled}>
         {field.choices.map((choice) => (
           <label key={choice}>
-            <input type="checkbox" checked={value.includes(choice)} onChange={() => choose(toggle(choice))} />
+            <input type="checkbox" checked={chosen.includes(choice)} onChange={() => choose(toggle(choice))} />
             {choice}
           </label>
         ))}

@@ -46,7 +46,7 @@ function ValueRow({ draft, field, tableHasEffect }: { draft: Draft; field: Field
   const canReset = !field.is_path && value !== undefined && textOf(value) !== textOf(field.default);
   return (
     <Row draft={draft} field={field} at={key}>
-      <label for={keyName(key)} {...hint(`Default: ${textOf(field.default)}`, keyName(key))}>
+      <label for={keyName(key)} {...hint(`Default: ${textOf(field.default) || "none"}`, keyName(key))}>
         {title(key)}
       </label>
       {tableHasEffect && !field.has_effect && <NoEffect />}

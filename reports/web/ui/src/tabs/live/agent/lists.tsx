@@ -1,9 +1,8 @@
 import { useState } from "preact/hooks";
+import { Path, within } from "../../../components/calls";
 import { Empty } from "../../../components/States";
-import { counted, duration } from "../../../lib/format";
-import { Path, within } from "../../actions/calls";
+import { clock, counted, duration } from "../../../lib/format";
 import { EventText } from "../EventText";
-import { clock } from "../parts";
 import { CallLabel } from "./parts";
 import type { FullText, Message, TouchedFile, WorkCall } from "./types";
 

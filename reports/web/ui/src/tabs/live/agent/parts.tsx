@@ -1,9 +1,9 @@
 // How the panel, the insights and a diff show agents, calls and times.
 
 import "./agent.css";
+import { kindColour, within } from "../../../components/calls";
 import { Swatch } from "../../../components/Name";
 import { duration } from "../../../lib/format";
-import { kindColour, within } from "../../actions/calls";
 import { agentName } from "../trace";
 import type { WorkAgent, WorkCall } from "./types";
 

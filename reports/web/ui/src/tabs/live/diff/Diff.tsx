@@ -1,3 +1,4 @@
+import { projectColumn } from "../../../components/columns";
 import "./diff.css";
 import type { ComponentChildren } from "preact";
 import { Card } from "../../../components/Card";
@@ -56,13 +57,7 @@ const choiceColumns: Column<Session>[] = [
     wide: true,
     cell: (session) => session.title || "(no prompt)",
   },
-  {
-    label: "Project",
-    definition: "The repository that it began in.",
-    formula: "The git root of its working folder",
-    cell: (session) => baseName(session.project),
-    sort: (session) => session.project,
-  },
+  { ...projectColumn("The repository that it began in."), sort: (session) => session.project },
   {
     label: "Started",
     definition: "When it began.",

@@ -1,5 +1,7 @@
+import { sum } from "../../../lib/reports";
 import "./insights.css";
 import { Card } from "../../../components/Card";
+import { kindColour } from "../../../components/calls";
 import { hint } from "../../../components/Hint";
 import { Meter } from "../../../components/Meter";
 import { Swatch } from "../../../components/Name";
@@ -9,7 +11,6 @@ import { useApi } from "../../../lib/api";
 import { neutral } from "../../../lib/catalog";
 import { count, counted, duration, percent } from "../../../lib/format";
 import { linkHere } from "../../../lib/route";
-import { kindColour } from "../../actions/calls";
 import { agentLink } from "../address";
 import { AgentLabel, CallLabel, timeOf, unknown } from "../agent/parts";
 import { AgentLink, Agents, Alerts, agentOf, Baselines, failureCount, Recovery } from "./tables";
@@ -110,7 +111,7 @@ function Path({ report }: { report: Report }) {
     );
   }
   const byKind = [...Map.groupBy(path.parts, ({ kind }) => kind)]
-    .map(([kind, parts]) => ({ kind, share: parts.reduce((sum, { share }) => sum + share, 0) }))
+    .map(([kind, parts]) => ({ kind, share: sum(parts, ({ share }) => share) }))
     .toSorted((a, b) => b.share - a.share);
   return (
     <Card title="Critical path" note="What the session waited for">

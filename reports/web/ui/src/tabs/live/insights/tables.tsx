@@ -1,5 +1,6 @@
 import { Card } from "../../../components/Card";
 import { CostNotes } from "../../../components/CostNotes";
+import { Instant } from "../../../components/calls";
 import { costColumn } from "../../../components/columns";
 import { hint } from "../../../components/Hint";
 import { Meter } from "../../../components/Meter";
@@ -8,7 +9,6 @@ import { Load } from "../../../components/States";
 import { type Column, Table } from "../../../components/Table";
 import { useApi } from "../../../lib/api";
 import { count, counted, duration, percent } from "../../../lib/format";
-import { Instant } from "../../actions/calls";
 import { agentLink } from "../address";
 import { CallText } from "../agent/lists";
 import { AgentLabel, CallLabel, timeOf, unknown } from "../agent/parts";

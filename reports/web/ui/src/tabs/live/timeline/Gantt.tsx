@@ -1,8 +1,8 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { counted, duration } from "../../../lib/format";
-import { kindColour } from "../../actions/calls";
+import { kindColour } from "../../../components/calls";
+import { clock, counted, duration } from "../../../lib/format";
 import { agentLink, useChosenAgent } from "../address";
-import { clock, gist, StateMark, TeamBadge } from "../parts";
+import { gist, StateMark, TeamBadge } from "../parts";
 import { type AgentState, isRunning, statusAt } from "../reducer";
 import type { ViewProps } from "../Session";
 import { agentName, endOf } from "../trace";
@@ -97,7 +97,8 @@ export function Gantt({ trace, history, moment, axis }: ViewProps & { axis: Axis
       <>
         <b>{call.name}</b> <span class="mono">{gist(call, trace.session.project)}</span>
         <p class={status === "failed" ? "bad" : "muted"}>
-          {clock(call.at_ms)} · {status ? `${status} after ${duration(call.duration_ms ?? 0)}` : "no result"}
+          {clock(call.at_ms)} · {status ?? "no result"}
+          {status && call.duration_ms ? ` after ${duration(call.duration_ms)}` : ""}
         </p>
       </>
     );

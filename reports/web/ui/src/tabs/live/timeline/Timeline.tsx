@@ -1,11 +1,11 @@
+import { clock } from "../../../lib/format";
 import "./timeline.css";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { Card } from "../../../components/Card";
+import { Kind } from "../../../components/calls";
 import { Icon } from "../../../components/Icon";
+import { kinds } from "../../../lib/actions";
 import { moment as dated } from "../../../lib/format";
-import { Kind } from "../../actions/calls";
-import { kinds } from "../../actions/types";
-import { clock } from "../parts";
 import type { ViewProps } from "../Session";
 import { Gantt } from "./Gantt";
 import { type Axis, Plot, type Sheet } from "./Plot";

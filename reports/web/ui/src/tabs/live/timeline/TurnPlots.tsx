@@ -1,9 +1,8 @@
 import { useMemo } from "preact/hooks";
 import { amountText } from "../../../components/Money";
 import { useApi } from "../../../lib/api";
-import { compact, counted, dollars } from "../../../lib/format";
+import { clock, compact, counted, dollars } from "../../../lib/format";
 import { useChosenAgent } from "../address";
-import { clock } from "../parts";
 import type { ViewProps } from "../Session";
 import { agentName, begunBy, type TraceEvent } from "../trace";
 import { type Axis, Plot, type Sheet } from "./Plot";

@@ -1,3 +1,4 @@
+import type { CallCount } from "./reports";
 export const kinds = ["read", "edit", "write", "command", "search", "web", "mcp", "spawn", "other"];
 
 /** What the reports actions and session both say of a tool call, with its project. */
@@ -22,11 +23,6 @@ export interface Action extends Call {
   first_line?: number;
   last_line?: number;
   output_excerpt?: string;
-}
-
-export interface CallCount {
-  tool_calls: number;
-  failed_tool_calls: number;
 }
 
 export interface ActionPage {

@@ -1,15 +1,16 @@
-// How a tool call is shown, here and inside a session.
+// How a tool call is shown, in any tab.
 
+import { instant } from "../lib/format";
 import "./calls.css";
 import type { ComponentChildren } from "preact";
-import { Swatch } from "../../components/Name";
-import { Load } from "../../components/States";
-import type { Column } from "../../components/Table";
-import { useApi } from "../../lib/api";
-import { neutral, palette } from "../../lib/catalog";
-import { bytes, duration } from "../../lib/format";
-import type { Params } from "../../lib/route";
-import { type Action, type ActionPage, type Call, kinds } from "./types";
+import { type Action, type ActionPage, type Call, kinds } from "../lib/actions";
+import { useApi } from "../lib/api";
+import { neutral, palette } from "../lib/catalog";
+import { bytes, duration } from "../lib/format";
+import type { Params } from "../lib/route";
+import { Swatch } from "./Name";
+import { Load } from "./States";
+import type { Column } from "./Table";
 
 export const kindColour = (kind: string) => (kind === "other" ? neutral : (palette[kinds.indexOf(kind)] ?? neutral));
 
@@ -22,18 +23,6 @@ export const Kind = ({ kind }: { kind: string }) => (
 
 /** Stands for what the log does not say. */
 export const Unknown = () => <span class="muted">–</span>;
-
-const instantFormat = new Intl.DateTimeFormat("en-US", {
-  month: "short",
-  day: "numeric",
-  hour: "2-digit",
-  minute: "2-digit",
-  second: "2-digit",
-  hourCycle: "h23",
-});
-
-/** Dec 4, 14:05:09, in the browser's time zone */
-export const instant = (timestamp: string) => instantFormat.format(new Date(timestamp));
 
 /** An instant whose date is left out at phone width. */
 export function Instant({ of }: { of: string }) {
