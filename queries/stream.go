@@ -49,6 +49,7 @@ const pageRows = 16384
 var streamCount atomic.Int64
 
 // Stream runs a report's SQL, and returns its rows with times in the selected zone.
+// They can be read until ctx ends.
 func (s *Snapshot) Stream(ctx context.Context, report string, args Args) (*Stream, error) {
 	query, err := s.compile(ctx, report, args)
 	var stream *Stream
@@ -65,6 +66,7 @@ func (s *Snapshot) Stream(ctx context.Context, report string, args Args) (*Strea
 }
 
 func (s *Snapshot) stream(ctx context.Context, zone *time.Location, query string) (*Stream, error) {
+	s.store.KeepTables(ctx)
 	stream := &Stream{store: s.store, table: fmt.Sprintf("stream_%d", streamCount.Add(1)), zone: zone}
 	if _, err := s.conn.ExecContext(ctx, "create temp table "+stream.table+" as "+query); err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"runtime"
+	"sync"
 
 	"github.com/duckdb/duckdb-go/v2"
 )
@@ -17,6 +18,13 @@ import (
 type engine struct {
 	db   *sql.DB
 	conn *sql.Conn
+}
+
+// launchEngine starts an engine in the background, and returns a function that waits for it.
+func launchEngine(store string) func() (*engine, error) {
+	started := sync.OnceValues(func() (*engine, error) { return startEngine(store) })
+	go started() //nolint:errcheck // whoever needs the engine gets the error
+	return started
 }
 
 func startEngine(store string) (*engine, error) {

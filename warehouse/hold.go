@@ -35,6 +35,7 @@ func (s *Store) take(ctx context.Context, conn *sql.Conn, mode access) (h *hold,
 	if err := s.stopLingering(); err != nil {
 		return nil, err
 	}
+	s.turns++
 	h = &hold{conn: conn, lock: newTurnLock(s.path, s.options)}
 	if h.unlock, err = h.lock.take(ctx, mode); err != nil {
 		return nil, err

@@ -131,6 +131,9 @@ type batch struct {
 // importBatch reads files with no hold on the store, since their folder may be
 // slow, and then commits them together.
 func (i *importer) importBatch(ctx context.Context, files []arrival) (err error) {
+	ctx, done := context.WithCancel(ctx)
+	defer done()
+	i.store.KeepTables(ctx)
 	b := &batch{table: files[0].Table}
 	defer func() {
 		err = errors.Join(err, i.exec(context.WithoutCancel(ctx), "drop table if exists temp.incoming"))

@@ -9,7 +9,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -29,10 +29,12 @@ type Options struct {
 type Store struct {
 	path    string
 	options Options
-	engine  func() (*engine, error)
+	keepers atomic.Int64 // see KeepTables
 
 	// inUse is filled by the goroutine that has the engine, and guards the rest.
 	inUse     chan struct{}
+	engine    func() (*engine, error)
+	turns     int   // that this engine has taken
 	verified  bool  // whether the file has been seen to be ours
 	lingering *hold // kept from the last read, or nil
 }
@@ -41,8 +43,7 @@ type Store struct {
 // engine starts in the background, so open it before doing other work.
 func Open(path string, options Options) *Store {
 	s := &Store{path: path, options: options, inUse: make(chan struct{}, 1)}
-	s.engine = sync.OnceValues(func() (*engine, error) { return startEngine(path) })
-	go s.engine() //nolint:errcheck // whoever needs the engine gets the error
+	s.engine = launchEngine(path)
 	return s
 }
 
@@ -51,11 +52,17 @@ func (s *Store) Path() string { return s.path }
 
 // Close lets go of the file and stops the engine.
 func (s *Store) Close() error {
+	s.inUse <- struct{}{}
+	defer func() { <-s.inUse }()
+	return s.stopEngine()
+}
+
+func (s *Store) stopEngine() error {
 	e, err := s.engine()
 	if err != nil {
 		return nil //nolint:nilerr // there is nothing to stop, and users of the store were told
 	}
-	return s.Scratch(context.Background(), func(*sql.Conn) error { return e.stop() })
+	return errors.Join(s.stopLingering(), e.stop())
 }
 
 // Abandon is Close for a process that is about to exit. All is committed
@@ -79,6 +86,18 @@ func (s *Store) Scratch(ctx context.Context, use func(*sql.Conn) error) error {
 	})
 }
 
+// KeepTables has temporary tables last until ctx ends. Without it, they can be
+// relied on only within the call that made them.
+func (s *Store) KeepTables(ctx context.Context) {
+	s.keepers.Add(1)
+	context.AfterFunc(ctx, func() { s.keepers.Add(-1) })
+}
+
+// turnsPerEngine is when an engine is replaced, which keeps a server's memory flat.
+// DuckDB's eviction queues hold on to what is left of each freed buffer, some 15 KB
+// a turn, and nothing empties them.
+const turnsPerEngine = 200
+
 func (s *Store) withEngine(ctx context.Context, use func(*sql.Conn) error) error {
 	select {
 	case s.inUse <- struct{}{}:
@@ -87,6 +106,10 @@ func (s *Store) withEngine(ctx context.Context, use func(*sql.Conn) error) error
 		return ctx.Err()
 	}
 	defer keepFilesPrivate()()
+	if s.turns >= turnsPerEngine && s.keepers.Load() == 0 {
+		_ = s.stopEngine() // all is committed, and the next attach reports a lasting fault
+		s.engine, s.turns = launchEngine(s.path), 0
+	}
 	e, err := s.engine()
 	if err != nil {
 		return err

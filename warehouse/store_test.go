@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -124,6 +125,47 @@ func TestLongLoadYieldsToReader(t *testing.T) {
 	}
 	close(queue)
 	check(t, <-loaded)
+}
+
+// takeTurns reads the store in so many turns of its own.
+func takeTurns(t *testing.T, s *Store, turns int) {
+	for range turns {
+		_, err := queryText(s, "select max(id) from sources")
+		check(t, errors.Join(err, s.Scratch(t.Context(), func(*sql.Conn) error { return nil })))
+	}
+}
+
+func TestFreedBuffersDoNotPileUp(t *testing.T) {
+	t.Parallel()
+	s := newStore(t)
+	queued := func() int {
+		text, err := queryText(s, "select sum(approximate_size) from duckdb_eviction_queues()")
+		check(t, err)
+		count, err := strconv.Atoi(text)
+		check(t, err)
+		return count
+	}
+	takeTurns(t, s, turnsPerEngine/2)
+	early := queued()
+	takeTurns(t, s, turnsPerEngine/2)
+	if late := queued(); late >= early {
+		t.Errorf("DuckDB's queues grew from %d to %d", early, late)
+	}
+}
+
+func TestKeptTablesOutlastManyTurns(t *testing.T) {
+	t.Parallel()
+	s := newStore(t)
+	s.KeepTables(t.Context())
+	check(t, s.Scratch(t.Context(), func(conn *sql.Conn) error {
+		_, err := conn.ExecContext(t.Context(), "create temp table answer as select 42")
+		return err
+	}))
+	s.turns = turnsPerEngine
+	takeTurns(t, s, 2)
+	if got, err := queryText(s, "from answer"); err != nil || got != "42" {
+		t.Errorf("got %q and %v, want 42", got, err)
+	}
 }
 
 func TestLongWaitNamesTheHolder(t *testing.T) {
