@@ -4,7 +4,7 @@ GOLANGCI_LINT := bin/tools/golangci-lint-v2.15.0
 UI := reports/web/ui
 UI_PACKAGES := $(UI)/node_modules/.package-lock.json
 
-.PHONY: build all install dist dist-test ui test lint bench bench-ui bench-team spark stress fuzz clean
+.PHONY: build all install dist dist-test ui test lint vulncheck bench bench-ui bench-team spark stress fuzz clean
 
 build: ui
 	go build -ldflags '$(LDFLAGS)' -o bin/observer ./cmd/observer
@@ -39,6 +39,10 @@ lint: $(GOLANGCI_LINT) $(UI_PACKAGES)
 $(GOLANGCI_LINT):
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(lastword $(subst -, ,$@))
 	mv $(@D)/golangci-lint $@
+
+# Looks for known vulnerabilities in the Go code that is linked. It needs to reach vuln.go.dev.
+vulncheck:
+	go run golang.org/x/vuln/cmd/govulncheck@v1.10.0 ./...
 
 # RUNS are the generated histories, each a shape and a size in MB; HISTORY names a
 # home folder to use instead. CCUSAGE, the path of that binary, adds it to the run.

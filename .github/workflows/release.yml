@@ -67,6 +67,7 @@ jobs:
           node-version: 22
       - run: make dist
       - run: go vet ./...
+      - run: make vulncheck
       - if: runner.os == 'Linux'
         run: go test ./... && make dist-test
       - name: Run the binary through the npm launcher
