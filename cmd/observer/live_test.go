@@ -66,8 +66,9 @@ type liveCommand struct {
 }
 
 // start returns once the command says that it is ready.
-func (h liveHome) start(args ...string) *liveCommand {
-	cmd := h.command(args...)
+func (h liveHome) start(args ...string) *liveCommand { return h.launch(h.command(args...)) }
+
+func (h liveHome) launch(cmd *exec.Cmd) *liveCommand {
 	stdout, err := cmd.StdoutPipe()
 	must(h, err)
 	stderr, err := cmd.StderrPipe()
@@ -76,7 +77,7 @@ func (h liveHome) start(args ...string) *liveCommand {
 	hung := time.AfterFunc(2*time.Minute, func() { _ = cmd.Process.Kill() })
 	h.Cleanup(func() { hung.Stop() })
 	if note, _ := bufio.NewReader(stderr).ReadString('\n'); !strings.Contains(note, "Ctrl-C") {
-		h.Fatalf("%v said %q", args, note)
+		h.Fatalf("%v said %q", cmd.Args, note)
 	}
 	return &liveCommand{h, cmd, stdout, bufio.NewScanner(stdout)}
 }
