@@ -5,7 +5,6 @@ package main
 import (
 	"bufio"
 	"bytes"
-	"compress/flate"
 	"compress/gzip"
 	"compress/zlib"
 	"encoding/pem"
@@ -215,8 +214,6 @@ func encoded(encoding, text string) string {
 		w, _ = zstd.NewWriter(&out) // fails only for options
 	case "deflate":
 		w = zlib.NewWriter(&out)
-	case "Deflate": // as some servers mean it
-		w, _ = flate.NewWriter(&out, flate.BestSpeed)
 	default:
 		return text
 	}
@@ -253,7 +250,7 @@ func TestProxyReadsEachAPIInEachEncoding(t *testing.T) {
 		w.Header()["Content-Type"] = nil
 		_, _ = io.WriteString(w, encoded(encoding, cases[i].answer))
 	})
-	encodings := []string{"identity", "gzip", "br", "zstd", "deflate", "Deflate"}
+	encodings := []string{"identity", "gzip", "br", "zstd", "deflate"}
 	var want []string
 	for i, c := range cases {
 		for _, encoding := range encodings {
@@ -267,7 +264,7 @@ func TestProxyReadsEachAPIInEachEncoding(t *testing.T) {
 		}
 	}
 	p.expect("select api, model, "+tokenColumns+", first_token_ms is not null, outcome, count(*) from proxy_calls group by all", want...)
-	p.expect("select tool, sum(turns), sum(output_tokens) from turns group by all", "other,36,504") // 6 x (55 + 4 + 7 + 7 + 9 + 2)
+	p.expect("select tool, sum(turns), sum(output_tokens) from turns group by all", "other,30,420") // 5 x (55 + 4 + 7 + 7 + 9 + 2)
 	p.expectNothingPrivate()
 }
 

@@ -1,8 +1,6 @@
 package proxy
 
 import (
-	"bufio"
-	"compress/flate"
 	"compress/gzip"
 	"compress/zlib"
 	"errors"
@@ -86,12 +84,8 @@ func decode(encoding string, r io.Reader) (io.ReadCloser, error) {
 			return nil, err
 		}
 		return decoder.IOReadCloser(), nil
-	case "deflate": // which should have a zlib header, and often has none
-		buffered := bufio.NewReader(r)
-		if head, err := buffered.Peek(2); err == nil && head[0]&0x0f == 8 && (int(head[0])<<8|int(head[1]))%31 == 0 {
-			return zlib.NewReader(buffered)
-		}
-		return flate.NewReader(buffered), nil
+	case "deflate":
+		return zlib.NewReader(r)
 	default:
 		return nil, errors.New("unknown content encoding")
 	}
