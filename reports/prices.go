@@ -110,8 +110,8 @@ func priceNotes(model pricing.Model, current pricing.Period, configPath string) 
 	add(current.SearchUSD > 0, "Web search: $%g each.", current.SearchUSD)
 	add(current.PeakHours != 0, "These are peak rates; off-peak hours cost x%g.", current.OffPeakFactor)
 	add(current.Caveat != "", "Estimated: %s.", current.Caveat)
-	add(model.Alias != "", "Alias: %q in %s.", model.Alias, configPath)
-	add(len(model.Overrides) > 0, "Override: %s in %s.", strings.Join(model.Overrides, ", "), configPath)
+	add(model.Alias != "", "Alias: %q in %s or the environment.", model.Alias, configPath)
+	add(len(model.Overrides) > 0, "Override: %s in %s or the environment.", strings.Join(model.Overrides, ", "), configPath)
 	add(len(model.Sources) > 0, "List price: %s, as of %s, from %s.", model.Status, date(model.AsOf), strings.Join(model.Sources, ", "))
 	return notes
 }

@@ -36,7 +36,7 @@ func newCall(shared *app, route route, rawQuery string) (*call, error) {
 	}
 	a := *shared
 	a.forRequest = true
-	a.process = &process{stdout: io.Discard, stderr: io.Discard, getenv: shared.getenv, now: shared.now}
+	a.process = &process{stdout: io.Discard, stderr: io.Discard, getenv: shared.getenv, environ: shared.environ, now: shared.now}
 	c := &call{route: route, cmd: route.command(&a), process: a.process}
 	for _, name := range slices.Sorted(maps.Keys(query)) {
 		if err := c.set(name, query[name]); err != nil {

@@ -35,7 +35,7 @@ func (a *app) configure() (err error) {
 	if a.env, err = a.environment(); err != nil {
 		return err
 	}
-	a.config, err = config.Load(a.configFlag, a.env.Home, a.env.Getenv)
+	a.config, err = a.configSource().Load()
 	return err
 }
 
@@ -51,13 +51,21 @@ func (a *app) environment() (ingest.Env, error) {
 	if info, statErr := os.Stat(home); err != nil || statErr != nil || !info.IsDir() {
 		return ingest.Env{}, usageErrorf("--home: %s is not a folder", a.homeFlag)
 	}
-	// Variables that move logs or the store describe this user's home, not that one.
-	return ingest.Env{Home: home, Getenv: func(name string) string {
-		if !strings.HasPrefix(name, "OBSERVER_") || name == "OBSERVER_OBSERVER_DB_PATH" || strings.HasPrefix(name, "OBSERVER_OBSERVER_ROOTS_") {
-			return ""
+	// Variables that move the tools' folders describe this user's home, not that one.
+	return ingest.Env{Home: home, Getenv: func(string) string { return "" }}, nil
+}
+
+// configSource says where the settings are, once the home folder is found.
+func (a *app) configSource() config.Source {
+	variables := make(map[string]string)
+	for _, assignment := range a.environ {
+		name, value, _ := strings.Cut(assignment, "=")
+		isOfOwnHome := name == "OBSERVER_OBSERVER_DB_PATH" || strings.HasPrefix(name, "OBSERVER_OBSERVER_ROOTS_")
+		if strings.HasPrefix(name, config.VariablePrefix) && (a.homeFlag == "" || !isOfOwnHome) {
+			variables[name] = value
 		}
-		return a.getenv(name)
-	}}, nil
+	}
+	return config.Source{Path: a.configFlag, Home: a.env.Home, Env: variables}
 }
 
 // open reads the config and opens the store.

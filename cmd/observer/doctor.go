@@ -10,7 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"observer/internal/config"
 	"observer/internal/number"
 	"observer/reports/doctor"
 )
@@ -53,7 +52,7 @@ func (a *app) checkup(ctx context.Context) (c *doctor.Checkup, err error) {
 		return nil, err
 	}
 	c = new(doctor.Checkup)
-	a.config, c.ConfigErr = config.Salvage(a.configFlag, a.env.Home, a.env.Getenv)
+	a.config, c.ConfigErr = a.configSource().Salvage()
 	c.ConfigPath, c.Followed, c.Skipped = a.config.Path, a.config.Team.Follow, a.config.Observer.SkipTools
 	if c.Source, err = a.source(ctx, true); err != nil {
 		return nil, err

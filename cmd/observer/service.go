@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"observer/ingest"
-	"observer/internal/config"
 	"observer/internal/number"
 	"observer/reports/web"
 	"observer/warehouse"
@@ -80,7 +79,7 @@ func (s *service) app() *app {
 func (s *service) reconfigure() error {
 	old, next := s.current, *s.current
 	var err error
-	if next.config, err = config.Load(old.configFlag, old.env.Home, old.env.Getenv); err != nil || reflect.DeepEqual(next.config, old.config) {
+	if next.config, err = old.configSource().Load(); err != nil || reflect.DeepEqual(next.config, old.config) {
 		return err
 	}
 	if next.config.Observer.DBPath != old.config.Observer.DBPath || !reflect.DeepEqual(next.owner(), old.owner()) {

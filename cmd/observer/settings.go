@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"observer/backfill"
-	"observer/internal/config"
 	"observer/reports"
 	"observer/reports/web"
 )
@@ -15,7 +14,7 @@ import (
 func (s *service) mountSettings(server *web.Server) {
 	a := s.app()
 	settings := &web.Settings{
-		Source: config.Source{Path: a.configFlag, Home: a.env.Home, Getenv: a.env.Getenv},
+		Source: a.configSource(),
 		Now:    a.now,
 		Apply:  func() { s.app() },
 	}

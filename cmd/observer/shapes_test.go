@@ -59,9 +59,8 @@ func (h history) inOneFile(t testing.TB) history {
 
 // storeInCommits builds the store at path as a watcher would have, while the logs were written.
 func (h history) storeInCommits(t testing.TB, path string, commits int) {
-	env := map[string]string{"OBSERVER_OBSERVER_DB_PATH": path, "HOME": h.home}
 	t.Setenv("HOME", h.home)
-	a := &app{process: &process{stderr: io.Discard, getenv: func(name string) string { return env[name] }}}
+	a := &app{process: &process{stderr: io.Discard, getenv: func(string) string { return "" }, environ: []string{"OBSERVER_OBSERVER_DB_PATH=" + path}}}
 	must(t, a.open())
 	growTo := h.rewind(t)
 	for commit := range commits {

@@ -38,7 +38,7 @@ func answer(w http.ResponseWriter, stopReason string) {
 
 func (h liveHome) sessionSummary(prefix string) *reports.Summary {
 	must(h, h.command("scan").Run())
-	settings, err := config.Load("", h.dir, func(string) string { return "" })
+	settings, err := config.Source{Home: h.dir}.Load()
 	must(h, err)
 	store := warehouse.Open(filepath.Join(h.dir, ".observer", "observer.duckdb"), warehouse.Options{})
 	defer store.Close()

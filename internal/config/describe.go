@@ -32,15 +32,11 @@ var typeNames = map[reflect.Kind]string{
 func Schema() []Field { return describe(topLevel(&Config{}), true)[1:] }
 
 func describe(s setting, hasEffect bool) []Field {
-	typ := s.value.Type()
-	if typ.Kind() == reflect.Map {
+	if s.kind() == reflect.Map {
 		return describe(s.entry(AnyName), hasEffect)
 	}
-	if typ.Kind() == reflect.Pointer {
-		typ = typ.Elem()
-	}
 	field := Field{
-		Key: s.key, Type: typeNames[typ.Kind()], Help: s.tag.Get("help"), Min: bound(s.tag, "min"), Max: bound(s.tag, "max"),
+		Key: s.key, Type: typeNames[s.kind()], Help: s.tag.Get("help"), Min: bound(s.tag, "min"), Max: bound(s.tag, "max"),
 		Choices: strings.Fields(s.tag.Get("oneof")), Names: strings.Fields(s.tag.Get("keys")),
 		IsPath: s.isPath(), HasEffect: hasEffect && s.tag.Get("effect") != "none",
 	}

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -11,16 +10,16 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"observer/internal/tomledit"
 )
 
-var byteOrderMark = []byte("\uFEFF")
-
 // A file is a configuration file whose syntax is valid.
 type file struct {
 	path   string
-	data   []byte
+	data   []byte // in UTF-8, with no byte order mark
 	tables map[string]any
 }
 
@@ -37,8 +36,12 @@ func (m *mistake) Error() string { return fmt.Sprintf("%s:%d: %s: %v", m.path, m
 func (m *mistake) Unwrap() error { return m.err }
 
 func parseFile(path string, data []byte) (*file, error) {
-	f := &file{path: path, data: bytes.TrimPrefix(data, byteOrderMark)}
-	err := toml.Unmarshal(f.data, &f.tables)
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	f := &file{path: path, data: text}
+	err = toml.Unmarshal(f.data, &f.tables)
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		// The parser may not have got as far as a key, so quote the line's start.
 		line, _ := syntax.Position()
@@ -93,7 +96,7 @@ func (f *file) mistakeAt(k key, err error) *mistake {
 // withQuotingHint explains a table that turns up inside a map entry: TOML reads
 // the bare name gpt-5.5 as a table gpt-5 with a key 5.
 func withQuotingHint(err error, s setting, raw any) error {
-	if _, isTable := raw.(map[string]any); isTable && s.inMap.IsValid() {
+	if _, isTable := raw.(map[string]any); isTable && s.isEntry() {
 		return fmt.Errorf("%w (a name with a dot needs quotes)", err)
 	}
 	return err

@@ -16,7 +16,7 @@ func FuzzLoad(f *testing.F) {
 	} {
 		f.Add(text)
 	}
-	source := Source{Home: f.TempDir(), Getenv: environment{}.get}
+	source := Source{Home: f.TempDir()}
 	f.Fuzz(func(t *testing.T, text string) {
 		want, err := source.build("c.toml", []byte(text))
 		if err != nil {

@@ -3,9 +3,13 @@ package config
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"observer/internal/tomledit"
 )
+
+// VariablePrefix begins the name of every environment variable that sets a key.
+const VariablePrefix = "OBSERVER_"
 
 // A key is the path from the top of the file to a table or value.
 type key []string
@@ -17,5 +21,10 @@ func (k key) String() string { return tomledit.Name(k) }
 
 // variable returns the environment variable that overrides the key.
 func (k key) variable() string {
-	return "OBSERVER_" + strings.ToUpper(strings.ReplaceAll(strings.Join(k, "_"), "-", "_"))
+	return VariablePrefix + strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToUpper(r)
+		}
+		return '_'
+	}, strings.Join(k, "_"))
 }

@@ -7,35 +7,34 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"observer/internal/pricing"
 )
 
-// Load returns the defaults, overridden by the file at path and then by the
-// environment. An empty path means .observer/config.toml under home, which need
-// not exist. The error has a line per mistake, naming its file, line and key,
-// or its variable.
-func Load(path, home string, getenv func(string) string) (*Config, error) {
-	cfg, err := Salvage(path, home, getenv)
+// A Source says where settings come from.
+type Source struct {
+	Path string // empty for .observer/config.toml under Home, which need not exist
+	Home string
+	Env  map[string]string // the variables that begin with VariablePrefix
+}
+
+// Load returns the defaults, overridden by the file and then by the environment. The
+// error has a line per mistake, naming its file, line and key, or its variable.
+func (s Source) Load() (*Config, error) {
+	cfg, err := s.Salvage()
 	if err != nil {
 		return nil, err
 	}
 	return cfg, nil
 }
 
-// Salvage is [Load] for diagnosis: beside any error, it returns the settings
+// Salvage is [Source.Load] for diagnosis: beside any error, it returns the settings
 // that it could make out.
-func Salvage(path, home string, getenv func(string) string) (*Config, error) {
-	source := Source{path, home, getenv}
-	path, data, readErr := source.read()
-	cfg, err := source.build(path, data)
+func (s Source) Salvage() (*Config, error) {
+	path, data, readErr := s.read()
+	cfg, err := s.build(path, data)
 	return cfg, errors.Join(readErr, err)
-}
-
-// A Source says where settings come from, as the arguments of [Load] do.
-type Source struct {
-	Path, Home string
-	Getenv     func(string) string
 }
 
 // read returns the file's absolute path and its content, which is nil if the
@@ -56,24 +55,34 @@ func (s Source) read() (path string, data []byte, err error) {
 func (s Source) build(path string, data []byte) (*Config, error) {
 	cfg := &Config{Path: path}
 	root := topLevel(cfg)
-	leaves := root.leaves()
-	mistakes := applyDefaults(leaves, s.Home)
+	mistakes := applyDefaults(root, s.Home)
 	file, err := parseFile(path, data)
 	if err == nil {
 		err = file.apply(root, s.Home)
 	}
-	mistakes = errors.Join(mistakes, err, applyEnvironment(leaves, s.Home, s.Getenv))
+	mistakes = errors.Join(mistakes, err, s.applyEnvironment(root))
 
 	if cfg.prices, err = pricing.New(cfg.Intelligence.Pricing.Models, cfg.Intelligence.Pricing.Aliases); err == nil {
 		return cfg, mistakes
 	}
 	if entry, ok := errors.AsType[*pricing.EntryError](err); ok {
-		table := "models"
-		if entry.IsAlias {
-			table = "aliases"
-		}
-		err = file.mistakeAt(key{"intelligence", "pricing", table, entry.Name}, entry.Err)
+		err = s.blame(entry, root, file)
 	}
 	cfg.prices, _ = pricing.New(nil, nil) // only an entry can be wrong
 	return cfg, cmp.Or(mistakes, err)
+}
+
+// blame names the variable, or else the place in the file, that a wrong entry comes from.
+func (s Source) blame(entry *pricing.EntryError, root setting, file *file) error {
+	table := "models"
+	if entry.IsAlias {
+		table = "aliases"
+	}
+	k := key{"intelligence", "pricing", table, entry.Name}
+	for variable, leaf := range s.variables(root) {
+		if slices.Equal(leaf.key[:min(len(leaf.key), len(k))], k) {
+			return fmt.Errorf("%s: %s: %w", variable, entry.Name, entry.Err)
+		}
+	}
+	return file.mistakeAt(k, entry.Err)
 }

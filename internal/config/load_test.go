@@ -9,11 +9,12 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
+
+	"observer/internal/pricing"
 )
 
-type environment map[string]string
-
-func (e environment) get(name string) string { return e[name] }
+type environment = map[string]string
 
 // load reads text as dir/c.toml, with /home/me as the home folder.
 func load(dir, text string, env environment) (*Config, error) {
@@ -21,12 +22,12 @@ func load(dir, text string, env environment) (*Config, error) {
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		return nil, err
 	}
-	return Load(path, "/home/me", env.get)
+	return Source{path, "/home/me", env}.Load()
 }
 
 func TestOnlyTheDefaultFileIsOptional(t *testing.T) {
 	home := t.TempDir()
-	cfg, err := Load("", home, environment{}.get)
+	cfg, err := Source{Home: home}.Load()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,7 +39,7 @@ func TestOnlyTheDefaultFileIsOptional(t *testing.T) {
 	if _, ok := cfg.Prices().Lookup("gpt-5"); !ok {
 		t.Error("no list prices")
 	}
-	if _, err := Load(cfg.Path, home, environment{}.get); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := (Source{Path: cfg.Path, Home: home}).Load(); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a missing named file gave %v", err)
 	}
 }
@@ -131,20 +132,64 @@ func TestMistakesInTheEnvironment(t *testing.T) {
 		{"OBSERVER_PROXY_PORT", "70000", "want at most 65535, got 70000"},
 		{"OBSERVER_PROXY_ENABLED", "maybe", `want true or false, got "maybe"`},
 		{"OBSERVER_INTELLIGENCE_MONTHLY_BUDGET_USD", "NaN", "want a number, got NaN"},
+		{"OBSERVER_INTELLIGENCE_PRICING_MODELS_GPT_5_INPUT", "-1", "want at least 0, got -1.0"},
+		{"OBSERVER_INTELLIGENCE_PRICING_MODELS_OWN_INPUT", "1", "own: not a known model, so it needs both input and output"},
 	}
 	home := t.TempDir()
 	for _, tt := range tests {
-		_, err := Load("", home, environment{tt.variable: tt.value}.get)
+		_, err := Source{Home: home, Env: environment{tt.variable: tt.value}}.Load()
 		if want := tt.variable + ": " + tt.want; err == nil || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 }
 
+func TestVariablesReachTablesOfNames(t *testing.T) {
+	const text = `[intelligence]
+project_budgets_usd = { "work/my_api" = 5 }
+pricing.models."gpt-5.5" = { input = 3, output = 4 }
+`
+	cfg, err := load(t.TempDir(), text, environment{
+		"OBSERVER_INTELLIGENCE_PRICING_MODELS_GPT_5_5_OUTPUT":             "9",
+		"OBSERVER_INTELLIGENCE_PRICING_MODELS_GPT_5_5_LONG_CONTEXT_INPUT": "7",
+		"OBSERVER_INTELLIGENCE_PRICING_MODELS_OWN_1_5_INPUT":              "1",
+		"OBSERVER_INTELLIGENCE_PRICING_MODELS_OWN_1_5_OUTPUT":             "2",
+		"OBSERVER_INTELLIGENCE_PRICING_ALIASES_WORK_MODEL":                "own-1.5",
+		"OBSERVER_INTELLIGENCE_PROJECT_BUDGETS_USD_WORK_MY_API":           "50",
+		"OBSERVER_INTELLIGENCE_PROJECT_BUDGETS_USD_SHOP":                  "20",
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := Pricing{
+		Models: map[string]pricing.Override{
+			"gpt-5.5": {Input: new(3.0), Output: new(9.0), LongInput: new(7.0)},
+			"own-1-5": {Input: new(1.0), Output: new(2.0)},
+		},
+		Aliases: map[string]string{"work-model": "own-1.5"},
+	}
+	got := cfg.Intelligence
+	if diff := cmp.Diff(want, got.Pricing) + cmp.Diff(map[string]float64{"work/my_api": 50, "shop": 20}, got.ProjectBudgetsUSD); diff != "" {
+		t.Error(diff)
+	}
+}
+
+// Windows PowerShell writes files so.
+func TestAFileInUTF16(t *testing.T) {
+	text, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("[team]\r\nuser = 'Zoë'\r\n")
+	if cfg, err := load(t.TempDir(), text, nil); err != nil || cfg.Team.User != "Zoë" {
+		t.Errorf("got %+v, %v", cfg, err)
+	}
+	edited, err := edit("", []byte(text), []Entry{entry("team/name", "a")}, "")
+	if want := "\uFEFF[team]\r\nuser = 'Zoë'\r\nname = \"a\"\r\n"; string(edited) != want {
+		t.Errorf("got %q, %v", edited, err)
+	}
+}
+
 func BenchmarkLoadWithoutFile(b *testing.B) {
 	home := b.TempDir()
 	for b.Loop() {
-		if _, err := Load("", home, environment{}.get); err != nil {
+		if _, err := (Source{Home: home}).Load(); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -29,7 +29,7 @@ type Snapshot struct {
 	Environment []Entry `json:"environment"` // these win over the file
 }
 
-// Read returns what the file and the environment set now, if [Load] accepts it.
+// Read returns what the file and the environment set now, if [Source.Load] accepts it.
 func (s Source) Read() (*Snapshot, error) {
 	path, data, err := s.read()
 	if err != nil {
@@ -44,10 +44,8 @@ func (s Source) Read() (*Snapshot, error) {
 		return nil, err
 	}
 	snapshot := &Snapshot{Path: path, Version: versionOf(data), File: flatten(nil, file.tables), Environment: []Entry{}}
-	for _, leaf := range topLevel(cfg).leaves() {
-		if text := s.Getenv(leaf.key.variable()); text != "" {
-			snapshot.Environment = append(snapshot.Environment, Entry{leaf.key, parseText(leaf, text), leaf.key.variable()})
-		}
+	for variable, leaf := range s.variables(topLevel(cfg)) {
+		snapshot.Environment = append(snapshot.Environment, Entry{leaf.key, parseText(leaf, s.Env[variable]), variable})
 	}
 	return snapshot, nil
 }
@@ -91,7 +89,7 @@ func (r Rejection) Error() string {
 // rest of it as it is. A nil value removes a key, or a whole entry of a map. The
 // content that is replaced is kept in a .bak file beside it.
 //
-// Nothing is written unless [Load] accepts the result.
+// Nothing is written unless [Source.Load] accepts the result.
 func (s Source) Save(version string, changes []Entry) error {
 	path, old, err := s.read()
 	if err != nil {
@@ -134,8 +132,11 @@ func edit(path string, data []byte, changes []Entry, home string) ([]byte, error
 	if problems != nil {
 		return nil, problems
 	}
-	mark := data[:len(data)-len(file.data)]
-	return append(append([]byte{}, mark...), text...), nil
+	var mark string
+	if !bytes.Equal(data, file.data) {
+		mark = "\uFEFF"
+	}
+	return append([]byte(mark), text...), nil
 }
 
 // check reports what is wrong with a change, taken by itself.
@@ -152,7 +153,7 @@ func check(change Entry, home string) (err error) {
 	switch {
 	case s.isPath():
 		return errors.New("names a path, so it can be changed only in the file")
-	case change.Value == nil && (!s.isTable() || s.inMap.IsValid()):
+	case change.Value == nil && (!s.isTable() || s.isEntry()):
 		return nil
 	case s.isTable():
 		return errors.New("is a table; change its keys one by one")

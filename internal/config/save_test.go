@@ -23,7 +23,7 @@ func entry(dotted string, value any) Entry {
 // save makes changes to a file that holds text, and returns what it holds then.
 func save(t rapid.TB, dir, text string, changes ...Entry) (string, error) {
 	t.Helper()
-	source := Source{filepath.Join(dir, "c.toml"), "/home/me", environment{}.get}
+	source := Source{filepath.Join(dir, "c.toml"), "/home/me", nil}
 	if err := os.WriteFile(source.Path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -80,7 +80,7 @@ func TestSaveNamesWhatItRefuses(t *testing.T) {
 }
 
 func TestSaveCreatesTheFileAndRefusesAStaleVersion(t *testing.T) {
-	source := Source{Home: t.TempDir(), Getenv: environment{"OBSERVER_PROXY_PORT": "7"}.get}
+	source := Source{Home: t.TempDir(), Env: environment{"OBSERVER_PROXY_PORT": "7"}}
 	first, err := source.Read()
 	if err != nil {
 		t.Fatal(err)

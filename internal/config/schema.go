@@ -12,9 +12,9 @@ type setting struct {
 	tag reflect.StructTag
 
 	// A struct field has an address, so value is the field itself. A map entry
-	// has none: value is a fresh one, which save puts in the map.
-	value reflect.Value
-	inMap reflect.Value
+	// has none: value is a copy, which save puts in the map.
+	value  reflect.Value
+	parent *setting // nil at the top
 }
 
 func topLevel(cfg *Config) setting {
@@ -23,9 +23,19 @@ func topLevel(cfg *Config) setting {
 
 func (s setting) name() string { return s.key[len(s.key)-1] }
 
+// kind returns that of the value, whether or not it is optional.
+func (s setting) kind() reflect.Kind {
+	if typ := s.value.Type(); typ.Kind() == reflect.Pointer {
+		return typ.Elem().Kind()
+	}
+	return s.value.Kind()
+}
+
 func (s setting) isTable() bool {
 	return s.value.Kind() == reflect.Struct || s.value.Kind() == reflect.Map
 }
+
+func (s setting) isEntry() bool { return s.parent != nil && s.parent.value.Kind() == reflect.Map }
 
 func (s setting) isPath() bool { return s.tag.Get("format") == "path" }
 
@@ -45,7 +55,7 @@ func (s setting) children() []setting {
 	}
 	for field, value := range s.value.Fields() {
 		if name := field.Tag.Get("toml"); name != "" {
-			children = append(children, setting{key: s.key.child(name), tag: field.Tag, value: value})
+			children = append(children, setting{key: s.key.child(name), tag: field.Tag, value: value, parent: &s})
 		}
 	}
 	return children
@@ -53,8 +63,11 @@ func (s setting) children() []setting {
 
 // entry returns an entry of a map. The map's tags describe its entries.
 func (s setting) entry(name string) setting {
-	typ := s.value.Type().Elem()
-	return setting{key: s.key.child(name), tag: s.tag, value: reflect.New(typ).Elem(), inMap: s.value}
+	value := reflect.New(s.value.Type().Elem()).Elem()
+	if existing := s.value.MapIndex(reflect.ValueOf(name)); existing.IsValid() {
+		value.Set(existing)
+	}
+	return setting{key: s.key.child(name), tag: s.tag, value: value, parent: &s}
 }
 
 // leaves returns the values that the schema names at any depth under s.
@@ -71,13 +84,14 @@ func (s setting) leaves() []setting {
 
 // save makes changes to s.value part of the Config.
 func (s setting) save() {
-	if !s.inMap.IsValid() {
-		return
+	for ; s.parent != nil; s = *s.parent {
+		if table := s.parent.value; s.isEntry() {
+			if table.IsNil() {
+				table.Set(reflect.MakeMap(table.Type()))
+			}
+			table.SetMapIndex(reflect.ValueOf(s.name()), s.value)
+		}
 	}
-	if s.inMap.IsNil() {
-		s.inMap.Set(reflect.MakeMap(s.inMap.Type()))
-	}
-	s.inMap.SetMapIndex(reflect.ValueOf(s.name()), s.value)
 }
 
 // child returns the setting called name in a table.
