@@ -104,6 +104,9 @@ func (a *Activity) addUp(parts []hourPart) {
 			a.Hours = append(a.Hours, HourActivity{Weekday: i/24 + 1, Hour: i % 24, Usage: usage})
 		}
 	}
+	if len(a.Tools) == 0 {
+		a.Total.Usage = a.Total.orFree()
+	}
 	a.UnpricedModels = append([]string{}, a.Total.UnpricedModels...)
 }
 

@@ -153,9 +153,12 @@ func partsWhere(parts []spendPart, keep func(spendPart) bool) []spendPart {
 func newHeadline(parts []spendPart) Headline {
 	var h Headline
 	var surchargeUSD float64
-	var rated Usage // that which has both tokens and a cost
+	var rated, cached Usage // that which has both tokens and a cost, and that which has counts of the cache
 	for _, part := range parts {
-		h.add(part.labelled())
+		used := part.labelled()
+		if h.add(used); !used.lacksCacheCounts() {
+			cached.add(used)
+		}
 		h.LongContextTurns += part.LongTurns
 		surchargeUSD = addUSD(surchargeUSD, part.SurchargeUSD)
 		if part.IsRecorded && part.CostUSD != nil {
@@ -166,7 +169,7 @@ func newHeadline(parts []spendPart) Headline {
 		h.SurchargeUSD = &surchargeUSD
 	}
 	h.EffectiveUSDPerMillion = number.Ratio(rated.PricedUSD()*1e6, float64(rated.promptTokens()+rated.OutputTokens))
-	h.CacheEfficacy = number.Ratio(h.CacheReadTokens, h.promptTokens())
+	h.CacheEfficacy = cached.cacheEfficacy()
 	return h
 }
 

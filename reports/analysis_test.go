@@ -120,3 +120,23 @@ func TestBadgesSingleOut(t *testing.T) {
 		}
 	})
 }
+
+func TestAnEstimateWithNoCacheCountsIsNoMiss(t *testing.T) {
+	guessed, measured := newConversation("cursor", "guessed"), newConversation("claude-code", "measured")
+	guessed.respond(0, 0, 100).Estimated = "a guess"
+	guessed.Turns[0].Input = 50_000
+	measured.respond(9000, 1000, 100)
+	source, day, opts := sourceOf(t, guessed, measured), marchDays(2, 2), AnalysisOptions{Now: march(5, 0), Sessions: 1}
+
+	for tool, want := range map[string]*float64{"": new(0.9), "cursor": nil} {
+		day.Tool = tool
+		analysis, err := source.Analysis(t.Context(), day, opts)
+		if err != nil {
+			t.Fatal(err)
+		}
+		requireSame(t, "efficacy of "+tool, analysis.Total.CacheEfficacy, want)
+		if top := analysis.Sessions[0]; top.SessionID != "guessed" || slices.Contains(top.Badges, "cache_misses") {
+			t.Errorf("the dearest session is %+v", top)
+		}
+	}
+}

@@ -45,7 +45,7 @@ func (a *Analysis) figures() []headlineFigure {
 		{"month_cost_usd", a.Month.CostUSD, nil, "Month to date", a.Month.spend(), a.Month.describe()},
 		{
 			"effective_usd_per_million", now.EffectiveUSDPerMillion, before.EffectiveUSDPerMillion,
-			"Effective rate", money(orUnknown(now.EffectiveUSDPerMillion)), was("per million tokens", table.USD, before.EffectiveUSDPerMillion),
+			"Effective rate", marked(now.EffectiveUSDPerMillion, now.EstimatedCostUSD, false), was("per million tokens", table.USD, before.EffectiveUSDPerMillion),
 		},
 		{
 			"cache_efficacy", now.CacheEfficacy, before.CacheEfficacy,

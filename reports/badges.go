@@ -44,8 +44,16 @@ var sessionBadges = []struct {
 	{"large_prompt", 100_000, func(s TopSession) float64 { return float64(s.MeanPromptTokens) }, "Its mean prompt was at least 100,000 tokens."},
 	{"dear_model", 20, func(s TopSession) float64 { return s.OutputUSDPerMillion }, "Its output cost at least $20 per million tokens."},
 	{"lc_tier", 0.05, func(s TopSession) float64 { return s.SurchargeUSD / s.CostUSD }, "The long-context surcharge was at least 5% of its cost."},
-	{"cache_misses", 0.15, func(s TopSession) float64 { return s.UncachedShare }, "At least 15% of its prompt tokens missed the cache."},
+	{"cache_misses", 0.15, TopSession.cacheMisses, "At least 15% of its prompt tokens missed the cache."},
 	{"subagents", 0.33, func(s TopSession) float64 { return s.SubagentCostUSD / s.CostUSD }, "Subagents were at least 33% of its cost."},
+}
+
+// cacheMisses is 0 where the counts are estimates that say nothing of a cache.
+func (s TopSession) cacheMisses() float64 {
+	if s.EstimatedCostUSD > 0 && s.UncachedShare == 1 {
+		return 0
+	}
+	return s.UncachedShare
 }
 
 func badgeMeanings() map[string]string {

@@ -165,7 +165,8 @@ func (m *Movers) IsEmpty() bool { return m.both.isEmpty() }
 // Tables implements [Report].
 func (m *Movers) Tables() []table.Table {
 	cells := func(key, kind string, c Change) []any {
-		before, now := marked(&c.PreviousCostUSD, c.PreviousEstimatedCostUSD, c.PreviousIsFloor), marked(&c.CostUSD, c.EstimatedCostUSD, c.IsFloor)
+		before := marked(&c.PreviousCostUSD, c.PreviousEstimatedCostUSD, c.PreviousIsFloor || m.Earlier.PredatesHistory)
+		now := marked(&c.CostUSD, c.EstimatedCostUSD, c.IsFloor)
 		return []any{key, kind, before, now, c.ChangeUSD, c.FromTurnsUSD, c.FromPromptsUSD, c.FromRatesUSD}
 	}
 	return []table.Table{{

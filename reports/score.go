@@ -34,6 +34,8 @@ type Scores struct {
 	Sessions       int64          `json:"sessions"` // listed or not
 	Total          Score          `json:"total"`    // of them all, as if they were one
 	UnpricedModels []string       `json:"unpriced_models"`
+
+	hasEdits bool // in any session
 }
 
 // A SessionScore is the score of one session.
@@ -117,6 +119,7 @@ func (s *Scores) gather(sessions []SessionRow, rows []scoreRow) {
 			row.OnboardingCostUSD = new(0.0)
 		}
 		row.rate()
+		s.hasEdits = s.hasEdits || !row.IsReadOnly
 		s.Total.include(row.Score)
 		s.Rows = append(s.Rows, row.SessionScore)
 	}
@@ -191,7 +194,7 @@ func (s *Scores) Tables() []table.Table {
 		Rows: table.Rows(s.Rows, func(r SessionScore) []any {
 			return append([]any{r.ShortID, r.Label(), projectName(r.Project)}, r.cells(r.IsReadOnly)...)
 		}),
-		Total: append([]any{"All", number.Counted(s.Sessions, "session"), ""}, s.Total.cells(s.Total.OnboardingTurns == 0 && s.Total.OnboardingCostUSD == nil)...),
+		Total: append([]any{"All", number.Counted(s.Sessions, "session"), ""}, s.Total.cells(!s.hasEdits)...),
 	}}
 }
 

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"strings"
+
+	"observer/internal/number"
 )
 
 // Usage is what some turns used and cost.
@@ -116,6 +118,19 @@ func addUSD(a, b float64) float64 { return math.Round((a+b)*1e10) / 1e10 }
 
 func (u Usage) promptTokens() int64 {
 	return u.InputTokens + u.CacheReadTokens + u.CacheWrite5mTokens + u.CacheWrite1hTokens
+}
+
+// lacksCacheCounts reports whether the counts are estimates that say nothing of a cache, as Cursor's do.
+func (u Usage) lacksCacheCounts() bool {
+	return len(u.Caveats) > 0 && u.promptTokens() == u.InputTokens
+}
+
+// cacheEfficacy returns the share of the prompts that was read from a cache, or nil if that is unknown.
+func (u Usage) cacheEfficacy() *float64 {
+	if u.lacksCacheCounts() {
+		return nil
+	}
+	return number.Ratio(u.CacheReadTokens, u.promptTokens())
 }
 
 // isEmpty reports whether nothing was added to u.

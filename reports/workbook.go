@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"observer/internal/number"
 	"observer/queries"
 	"observer/reports/render/xlsx"
 	"observer/reports/table"
@@ -56,7 +55,7 @@ func summarize(book *xlsx.Workbook, days *Cost, selection queries.Selection) {
 			perDay = *total.CostUSD / float64(count)
 		}
 	}
-	writes, cached := total.CacheWrite5mTokens+total.CacheWrite1hTokens, optional(number.Ratio(total.CacheReadTokens, total.promptTokens()))
+	writes, cached := total.CacheWrite5mTokens+total.CacheWrite1hTokens, optional(total.cacheEfficacy())
 	scope := []string{period.String(), selection.Tool, selection.Project, selection.Model, selection.Team, selection.User, selection.Machine, selection.Account}
 
 	book.Title = "AI coding spend"

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -24,9 +23,8 @@ func newCostCommand(a *app) *cobra.Command {
 		Use:   "cost",
 		Short: "Show tokens and cost, by model, day, project and more",
 		Long: `Cost adds up tokens and prices them, call by call, at the rates of their day.
-It groups by one or more of:
-
-  ` + strings.Join(reports.Dimensions, ", ") + `
+It groups by one or more of model, session, day, week, month, project, tool,
+branch, agent, team, user, machine and account.
 
 Weeks start on Monday. Agent is the main thread, each type of subagent, and the
 side calls that Claude Code bills without logging them one by one.

@@ -36,7 +36,7 @@ export function Headlines({ total, previous, change, earlier_period, month, wast
         <MonthTile {...month} />
         <Tile
           label="Effective rate"
-          value={<Money of={rate} />}
+          value={rate !== null && total.estimated_cost_usd ? `~${dollars(rate)}` : <Money of={rate} />}
           href={link("cost")}
           definition="What a million tokens cost, over the calls that have both a price and counts."
           formula="cost ÷ (prompt + output tokens) × 1,000,000"
