@@ -56,13 +56,19 @@ func (r *Recorder) CallWith(arguments *fastjson.Value, action event.Action, opti
 	for i, target := range action.MoreTargets {
 		action.MoreTargets[i] = scrub.Excerpt(JoinPath(action.Folder, target), maxTargetBytes)
 	}
-	if r.narrator != nil {
-		r.narrator.tellCall(&action, arguments)
-	}
+	r.narrator.tellCall(&action, arguments)
 	if len(r.Calls) == maxOpenCalls {
 		r.close(0)
 	}
 	r.Calls = append(r.Calls, openCall{action, slices.Contains(options, BeforeTurn), slices.Contains(options, Tentative), true})
+}
+
+// Completed records a tool call that has its result already. Its Output stands for
+// all that the model was given, of which only excerpt is left.
+func (r *Recorder) Completed(action event.Action, excerpt []byte) {
+	r.keep(action.Output.Hash, excerpt, r.excerptBytes)
+	r.Call(action)
+	r.close(len(r.Calls) - 1)
 }
 
 // Pending returns the latest call with callID that has no result yet, or nil.
@@ -87,12 +93,9 @@ func (r *Recorder) pending(callID []byte) int {
 // the model was given. A result with no duration gets the time since the call.
 func (r *Recorder) Finish(callID []byte, at time.Time, result event.Result, output []byte) {
 	if i := r.pending(callID); i >= 0 {
-		if r.narrator != nil {
-			call := &r.Calls[i].Action
-			result.Duration = cmp.Or(result.Duration, max(0, at.Sub(call.At)))
-			r.narrator.tellResult(call, r.Origin(call.Scope, at), result, output)
-		}
-		r.finish(i, at, result, r.excerpt(output))
+		result = r.resultOf(i, at, result)
+		r.narrator.tellResult(&r.Calls[i].Action, at, result, output)
+		r.finish(i, result, r.excerpt(output))
 	}
 }
 
@@ -102,33 +105,35 @@ const minMemoBytes = 2048
 // FinishContent is Finish for an output that is still the JSON that [Text] takes.
 // It is faster, as long as nothing has read that JSON yet.
 func (r *Recorder) FinishContent(callID []byte, at time.Time, result event.Result, content *fastjson.Value) {
-	if r.narrator != nil {
+	if r.Narrating() {
 		r.Finish(callID, at, result, Text(content))
-		return
+	} else if i := r.pending(callID); i >= 0 {
+		r.finish(i, r.resultOf(i, at, result), r.excerptOfJSON(content))
 	}
-	i := r.pending(callID)
-	if i < 0 {
-		return
-	}
+}
+
+func (r *Recorder) excerptOfJSON(content *fastjson.Value) event.Content {
 	hash, size := hashJSON(content)
 	if size < minMemoBytes {
-		r.finish(i, at, result, r.excerpt(Text(content)))
-		return
+		return r.excerpt(Text(content))
 	}
 	output, known := r.texts.recall(hash)
 	if !known {
 		output = r.excerpt(Text(content))
 		r.texts.remember(hash, output)
 	}
-	r.finish(i, at, result, output)
+	return output
 }
 
-func (r *Recorder) finish(i int, at time.Time, result event.Result, output event.Content) {
-	call := &r.Calls[i]
-	if result.Duration == 0 {
-		result.Duration = max(0, at.Sub(call.At))
-	}
+// resultOf fills in the result of call i from the current record, whose time is at.
+func (r *Recorder) resultOf(i int, at time.Time, result event.Result) event.Result {
+	result.Duration = cmp.Or(result.Duration, max(0, at.Sub(r.Calls[i].At)))
 	result.ResultPosition = r.position
+	return result
+}
+
+func (r *Recorder) finish(i int, result event.Result, output event.Content) {
+	call := &r.Calls[i]
 	call.Result, call.Output = result, output
 	call.Tentative, call.Changed = false, true
 	if !call.NeedsTurn {
@@ -138,8 +143,8 @@ func (r *Recorder) finish(i int, at time.Time, result event.Result, output event
 
 // Discount is Withdraw for a call that succeeded. Only a [Transcript] shows its output.
 func (r *Recorder) Discount(callID []byte, at time.Time, output []byte) {
-	if call := r.Pending(callID); call != nil && r.narrator != nil {
-		r.narrator.tellResult(call, r.Origin(call.Scope, at), Ended(false), output)
+	if call := r.Pending(callID); call != nil {
+		r.narrator.tellResult(call, at, event.Result{Status: event.Succeeded, ResultPosition: r.position}, output)
 	}
 	r.Withdraw(callID)
 }

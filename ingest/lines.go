@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"syscall"
 
 	"github.com/valyala/fastjson"
 	"github.com/zeebo/xxh3"
@@ -36,7 +37,7 @@ type savedState struct {
 }
 
 func (newDecoder Lines) read(ctx context.Context, r *reading) error {
-	file, err := os.Open(r.path)
+	file, err := os.OpenFile(r.path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // spares os.Open's four calls to set and clear that
 	if err != nil {
 		return err
 	}

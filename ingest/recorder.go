@@ -92,14 +92,14 @@ func (r *Recorder) Origin(scope event.Scope, at time.Time) event.Origin {
 
 // Repository records that the log gives remote as the URL of folder's repository.
 func (r *Recorder) Repository(folder, remote string) {
-	if r.folder = folder; r.narrator == nil {
+	if r.folder = folder; !r.Narrating() {
 		r.batch.Folders = append(r.batch.Folders, r.projects.locate(folder, remote)...)
 	}
 }
 
 // Worktree records that the log says folder is a worktree made from the checkout at main.
 func (r *Recorder) Worktree(folder, main string) {
-	if r.narrator == nil {
+	if !r.Narrating() {
 		r.batch.Folders = append(r.batch.Folders, r.projects.link(folder, main)...)
 	}
 }
@@ -156,9 +156,7 @@ func (r *Recorder) Agent(agent event.Agent) {
 
 // Marker records a compaction, an API error or a rate limit.
 func (r *Recorder) Marker(marker event.Marker) {
-	if r.narrator != nil {
-		r.narrator.tellMarker(marker)
-	}
+	r.narrator.tellMarker(marker)
 	marker.Label, marker.Detail = scrub.Excerpt(marker.Label, maxLabelBytes), scrub.Excerpt(marker.Detail, maxLabelBytes)
 	r.batch.Markers = append(r.batch.Markers, marker)
 }
@@ -171,7 +169,7 @@ func (r *Recorder) Message(message event.Message, text []byte) {
 	if len(text) == 0 {
 		return
 	}
-	if r.narrator != nil {
+	if r.Narrating() {
 		r.Aside(event.StepKind(message.Role), message.Origin, message.ID, text)
 		return
 	}

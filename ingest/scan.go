@@ -27,7 +27,8 @@ type Sink interface {
 	// Resume returns the cursors that exist for sources, and all known folders.
 	Resume(ctx context.Context, sources []event.SourceID) (map[event.SourceID]event.Cursor, []event.Folder, error)
 
-	// Load stores batches, in order, until the channel is closed. No text comes twice.
+	// Load stores batches, in order, until the channel is closed. No text comes twice,
+	// and no batch follows the one that finishes its source.
 	Load(ctx context.Context, batches <-chan *event.Batch) error
 }
 

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/valyala/fastjson"
 	"github.com/zeebo/xxh3"
@@ -14,7 +15,7 @@ import (
 const MaxStepBytes = 256 << 10
 
 // A narrator is what a Recorder has while it reads a [Transcript]. A scan has
-// none, and the methods in this file then do nothing.
+// nil, which tells nothing.
 type narrator struct {
 	listen func(event.Step)
 	called map[string]bool // the log's ids of the calls so far, also in earlier readings
@@ -33,9 +34,7 @@ func (r *Recorder) Reasoning(origin event.Origin, id string) {
 
 // Aside notes a step that the store has no use for. The id is as a message's.
 func (r *Recorder) Aside(kind event.StepKind, origin event.Origin, id string, text []byte) {
-	if r.narrator != nil {
-		r.narrator.tellAside(event.Step{Kind: kind}, origin, id, text)
-	}
+	r.narrator.tellAside(event.Step{Kind: kind}, origin, id, text)
 }
 
 // StrayResult notes a result for which no call is pending. It is a step if its call is
@@ -48,6 +47,9 @@ func (r *Recorder) StrayResult(origin event.Origin, callID []byte, failed bool, 
 
 // tellAside tells a step that is known by its text as well as its id.
 func (n *narrator) tellAside(step event.Step, origin event.Origin, id string, text []byte) {
+	if n == nil {
+		return
+	}
 	if origin.Position != n.position {
 		n.position = origin.Position
 		clear(n.alike)
@@ -65,21 +67,24 @@ func (n *narrator) tellMarker(marker event.Marker) {
 }
 
 func (n *narrator) tellCall(call *event.Action, arguments *fastjson.Value) {
+	if n == nil {
+		return
+	}
 	n.called[call.CallID] = true
 	step := event.Step{ID: callStepID(call), Kind: event.ToolCall, Name: call.Name, Target: call.Target}
 	n.tell(step, call.Origin, []byte(layOutArguments(arguments)))
 }
 
-// tellResult tells how a call ended, in the record at origin.
-func (n *narrator) tellResult(call *event.Action, origin event.Origin, result event.Result, output []byte) {
-	if result.Status == "" { // the log has no results
+// tellResult tells how a call ended. A log with no results gives no status.
+func (n *narrator) tellResult(call *event.Action, at time.Time, result event.Result, output []byte) {
+	if n == nil || result.Status == "" {
 		return
 	}
 	id := callStepID(call)
 	n.tell(event.Step{
 		ID: id + "-result", Kind: event.ToolResult, Name: call.Name, Target: call.Target,
 		Call: id, Status: result.Status, ExitCode: result.ExitCode, DurationMS: result.Duration.Milliseconds(),
-	}, origin, output)
+	}, event.Origin{Scope: call.Scope, At: at, Position: result.ResultPosition}, output)
 }
 
 func (n *narrator) tell(step event.Step, origin event.Origin, text []byte) {

@@ -62,3 +62,10 @@ func eachRow(ctx context.Context, conn *sql.Conn, query string, args, dest []any
 	}
 	return rows.Err()
 }
+
+// column returns the values of a query with one column.
+func column[T any](ctx context.Context, conn *sql.Conn, query string, args ...any) (values []T, err error) {
+	var value T
+	err = eachRow(ctx, conn, query, args, []any{&value}, func() { values = append(values, value) })
+	return values, err
+}

@@ -73,7 +73,7 @@ type load struct {
 	sieve  *textSieve
 
 	// These are written once, at the end, as they last stood.
-	cursors map[event.SourceID]*event.Cursor
+	cursors map[event.SourceID]*event.Cursor // of sources that are not finished
 	folders map[string]event.Folder
 	scopes  dimension[event.Scope]
 	tariffs dimension[tariff]

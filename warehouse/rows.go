@@ -21,7 +21,12 @@ func (l *load) add(b *event.Batch) {
 	if b.Cursor == nil {
 		return
 	}
-	l.cursors[b.Cursor.Source] = b.Cursor
+	if b.Cursor.IsFinished() {
+		delete(l.cursors, b.Cursor.Source)
+		l.cursor(b.Cursor)
+	} else {
+		l.cursors[b.Cursor.Source] = b.Cursor
+	}
 	l.row = append(l.row[:0], l.number, uint64(b.Cursor.Source), b.Cursor.Pass)
 	for i := range b.Turns {
 		l.turn(&b.Turns[i])
@@ -204,11 +209,15 @@ func (l *load) addSummaries() {
 		l.append("folders", hash(f.Path), l.number, text(f.Path), text(f.Project), f.InRepo, text(f.Remote))
 	}
 	for _, c := range l.cursors {
-		state, err := l.sieve.pruneState(c.State)
-		l.err = cmp.Or(l.err, err)
-		l.append("sources", uint64(c.Source), l.number, text(c.Path), c.Tool, c.Stamp.Size, c.Stamp.Modified, c.Stamp.Version, c.Stamp.Companions,
-			c.Pass, c.PartialPasses, c.Offset, c.Lines, c.Fingerprint, state)
+		l.cursor(c)
 	}
+}
+
+func (l *load) cursor(c *event.Cursor) {
+	state, err := l.sieve.pruneState(c.State)
+	l.err = cmp.Or(l.err, err)
+	l.append("sources", uint64(c.Source), l.number, text(c.Path), c.Tool, c.Stamp.Size, c.Stamp.Modified, c.Stamp.Version, c.Stamp.Companions,
+		c.Pass, c.PartialPasses, c.Offset, c.Lines, c.Fingerprint, state)
 }
 
 // hash returns the key for an identity, or 0 for an empty one. Keys are stored,

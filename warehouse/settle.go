@@ -29,14 +29,7 @@ const maxAgentDepth = 16
 // settle reconciles the rows that the load has appended with those already
 // stored, so that reports need only look at the rows that count.
 func (l *load) settle(ctx context.Context) error {
-	for _, table := range replacedTables {
-		if l.tables[table] != nil {
-			if _, err := l.run(ctx, "replace", table, sql.Named("load", l.number)); err != nil {
-				return err
-			}
-		}
-	}
-	if _, err := l.run(ctx, "clear_skips", ""); err != nil {
+	if err := l.dropReplaced(ctx); err != nil {
 		return err
 	}
 	for depth := 0; l.hasAgents && depth < maxAgentDepth; depth++ {
@@ -56,6 +49,25 @@ func (l *load) settle(ctx context.Context) error {
 	return l.judge(ctx)
 }
 
+// dropReplaced drops what earlier loads stored, and this one has stored anew.
+func (l *load) dropReplaced(ctx context.Context) error {
+	if l.number == 1 {
+		return nil
+	}
+	for _, table := range l.written(replacedTables) {
+		if _, err := l.run(ctx, "replace", table, sql.Named("load", l.number)); err != nil {
+			return err
+		}
+	}
+	_, err := l.run(ctx, "clear_skips", "")
+	return err
+}
+
+// written returns those of tables that the load has added to.
+func (l *load) written(tables []string) []string {
+	return slices.DeleteFunc(slices.Clone(tables), func(table string) bool { return l.tables[table] == nil })
+}
+
 // judge decides which events count, and derives the turns that no log has.
 func (l *load) judge(ctx context.Context) error {
 	if l.hasCalls && l.tables["turn_rows"] != nil {
@@ -63,12 +75,8 @@ func (l *load) judge(ctx context.Context) error {
 			return err
 		}
 	}
-	for _, table := range eventTables {
-		if l.tables[table] != nil {
-			if err := l.settleEvents(ctx, table); err != nil {
-				return err
-			}
-		}
+	if err := l.settleCopies(ctx); err != nil {
+		return err
 	}
 	for _, table := range witnessedTables {
 		if l.hasWitnesses && l.tables[table] != nil {
@@ -99,26 +107,52 @@ func (l *load) pairCalls(ctx context.Context) error {
 	return err
 }
 
-// fewRows is how many rows a load may add to a table for it to be likely that none is a copy.
-const fewRows = 5000
-
-func (l *load) settleEvents(ctx context.Context, table string) error {
-	load := sql.Named("load", l.number)
-	if l.tables[table].rows < fewRows { // asking costs a fifth of what the rule takes to plan
-		var contested bool
-		if err := l.conn.QueryRowContext(ctx, statement("contested", table), load).Scan(&contested); err != nil || !contested {
-			return err
-		}
-	}
-	if l.hasImports && slices.Contains(sharedTables, table) {
-		if _, err := l.run(ctx, "keep_credits", table, load); err != nil {
-			return err
-		}
-	}
-	if _, err := l.run(ctx, "settle", table, load); err != nil || l.number == 1 || l.tables[table].rows < fewRows {
+// settleCopies lets one row count of each event that the load has touched.
+func (l *load) settleCopies(ctx context.Context) error {
+	if contested, err := l.gatherCopies(ctx); err != nil || !contested {
 		return err
 	}
-	return dropCachedBlocks(l.conn) // the rule has read the rows of earlier loads too
+	load := sql.Named("load", l.number)
+	if _, err := l.run(ctx, "settle", "", load); err != nil {
+		return err
+	}
+	changed, err := column[string](ctx, l.conn, "select distinct table_name from verdicts")
+	if err != nil {
+		return err
+	}
+	for _, table := range changed {
+		if l.hasImports && slices.Contains(sharedTables, table) {
+			if _, err := l.run(ctx, "keep_credits", table, load); err != nil {
+				return err
+			}
+		}
+		if _, err := l.run(ctx, "apply_verdicts", table); err != nil {
+			return err
+		}
+	}
+	_, err = l.conn.ExecContext(ctx, "drop table sightings; drop table verdicts")
+	return err
+}
+
+// manyRows is how many rows a load must add to a table for their copies to lie all over it.
+const manyRows = 5000
+
+// gatherCopies fills the table sightings, and reports whether it has any.
+func (l *load) gatherCopies(ctx context.Context) (found bool, err error) {
+	if _, err := l.run(ctx, "sightings", ""); err != nil {
+		return false, err
+	}
+	for _, table := range l.written(eventTables) {
+		rows, err := l.run(ctx, "gather", table, sql.Named("load", l.number))
+		if err == nil && l.number > 1 && l.tables[table].rows >= manyRows {
+			err = dropCachedBlocks(l.conn)
+		}
+		if err != nil {
+			return false, err
+		}
+		found = found || rows > 0
+	}
+	return found, nil
 }
 
 // sessionsAtOnce bounds the memory that side calls take to derive.
@@ -129,9 +163,7 @@ func (l *load) deriveSideCalls(ctx context.Context) error {
 		return nil
 	}
 	load := sql.Named("load", l.number)
-	var session string
-	var sessions []string
-	err := eachRow(ctx, l.conn, statement("billed_sessions", ""), []any{load}, []any{&session}, func() { sessions = append(sessions, session) })
+	sessions, err := column[string](ctx, l.conn, statement("billed_sessions", ""), load)
 	if err != nil || len(sessions) == 0 {
 		return err
 	}

@@ -76,6 +76,9 @@ type Cursor struct {
 	State       []byte // what the decoder needs to carry on
 }
 
+// IsFinished reports whether the source has been read to its end.
+func (c *Cursor) IsFinished() bool { return c.Stamp.Modified != 0 }
+
 // A Skip is a line that could not be used.
 type Skip struct {
 	Line   int64  // counted from 1; zero is the source as a whole

@@ -1,6 +1,7 @@
 -- Keys and ids of type ubigint are 64-bit hashes. Times are UTC.
 -- There are no primary keys or indexes: they would make a load 2.5 times as dear.
--- Large tables name their compression, which spares a load the search for the best.
+-- Large tables name their compression, which spares a load the search for the best. So does
+-- text that most commits add to: a dictionary for it would be built anew each time.
 -- Every row has the number of the load (transaction) that wrote it.
 
 create table observer_schema (version integer not null);
@@ -18,8 +19,8 @@ insert into identity values (hash(uuid()), null, 0);
 create table sources (
     id ubigint not null,
     load integer not null,
-    path varchar,
-    tool varchar,
+    path varchar using compression uncompressed,
+    tool varchar using compression uncompressed,
     size_bytes bigint,
     modified_ns bigint,
     adapter_version bigint,
@@ -29,7 +30,7 @@ create table sources (
     offset_bytes bigint,
     lines bigint,
     fingerprint ubigint,
-    state blob
+    state blob using compression uncompressed
 );
 
 -- One row per line that could not be used, since its source was last read from the start.
@@ -56,11 +57,11 @@ create table folders (
 create table scopes (
     id ubigint not null,
     load integer not null,
-    tool varchar,
-    session_id varchar,
-    agent_id varchar,
+    tool varchar using compression uncompressed,
+    session_id varchar using compression uncompressed,
+    agent_id varchar using compression uncompressed,
     folder_id ubigint,
-    branch varchar,
+    branch varchar using compression uncompressed,
     witness integer -- see sql/outrank.sql
 );
 
@@ -244,9 +245,9 @@ create table marker_rows (
     scope_id ubigint using compression rle, occurred_at timestamp using compression uncompressed,
     position bigint using compression uncompressed,
 
-    kind varchar,
-    label varchar,
-    detail varchar,
+    kind varchar using compression uncompressed,
+    label varchar using compression uncompressed,
+    detail varchar using compression uncompressed,
     context_tokens bigint,
     used_percent double,
     window_minutes bigint,
@@ -271,9 +272,9 @@ create table session_rows (
     scope_id ubigint using compression rle, occurred_at timestamp using compression uncompressed,
     position bigint using compression uncompressed,
 
-    title varchar,
-    tool_version varchar,
-    forked_from varchar
+    title varchar using compression uncompressed,
+    tool_version varchar using compression uncompressed,
+    forked_from varchar using compression uncompressed
 );
 
 create table agent_rows (
@@ -283,11 +284,11 @@ create table agent_rows (
     scope_id ubigint using compression rle, occurred_at timestamp using compression uncompressed,
     position bigint using compression uncompressed,
 
-    agent_id varchar,
-    parent_agent_id varchar,
-    call_id varchar,
-    agent_type varchar,
-    description varchar
+    agent_id varchar using compression uncompressed,
+    parent_agent_id varchar using compression uncompressed,
+    call_id varchar using compression uncompressed,
+    agent_type varchar using compression uncompressed,
+    description varchar using compression uncompressed
 );
 
 -- One row per session or subagent that a model has summarised.
