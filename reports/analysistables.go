@@ -196,6 +196,8 @@ func (o Overview) Notes() []string {
 	caveat := "API-equivalent costs."
 	if o.Total.isFloor() {
 		caveat = "API-equivalent, less unpriced usage."
+	} else if o.Total.EstimatedCostUSD > 0 {
+		caveat = "API-equivalent, partly estimated (~)."
 	}
 	return []string{caveat + " Next: observer analysis, why, or --help"}
 }

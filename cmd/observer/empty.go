@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"observer/ingest"
+	"observer/ingest/spool"
 	"observer/internal/number"
 	"observer/reports"
 )
@@ -39,7 +40,7 @@ func (a *app) explainNoLogs(roots []ingest.Root) {
 func (a *app) listRoots(roots []ingest.Root) {
 	a.notef("Looked in:")
 	for i, root := range roots {
-		usual := i == 0 || roots[i-1].Tool != root.Tool
+		usual := (i == 0 || roots[i-1].Tool != root.Tool) && root.Path != spool.In(a.env.Home).Dir(root.Tool)
 		if usual || root.Files > 0 || slices.Contains(a.config.Observer.Roots[root.Tool], root.Path) {
 			a.notef("  %-12s %s (%s)", root.Tool, root.Path, number.Counted(root.Files, "file"))
 		}

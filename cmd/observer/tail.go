@@ -20,11 +20,11 @@ import (
 type tailOptions struct {
 	reportOptions
 	filter reports.TailFilter
-	lines  uint16
+	lines  int
 }
 
 func newTailCommand(a *app) *cobra.Command {
-	var opts tailOptions
+	opts := tailOptions{lines: 10}
 	cmd := &cobra.Command{
 		Use:   "tail",
 		Short: "Show tool calls as they happen",
@@ -42,7 +42,7 @@ result, until you stop it. It watches the logs itself, with or without
 	formatFlag(cmd, &opts.format, "text", "json")
 	flags := cmd.Flags()
 	flags.Lookup("no-scan").Usage = "do not read the logs; show what other commands store"
-	flags.Uint16VarP(&opts.lines, "lines", "n", 10, "start with the last `N` calls")
+	flags.VarP(&boundedInt{&opts.lines, 0, unbounded}, "lines", "n", "start with the last `N` calls")
 	flags.StringVar(&opts.filter.Session, "session", "", "only the session with this `ID`, or its start")
 	kindsFlag(cmd, &opts.filter.Kinds)
 	flags.BoolVar(&opts.filter.Failed, "failed", false, "only calls that failed")
@@ -80,7 +80,7 @@ func runTail(ctx context.Context, a *app, opts *tailOptions) error {
 		case <-running.Done():
 			return nil
 		}
-		tail, last, err := source.Tail(running, selection, opts.filter, int(opts.lines), a.now())
+		tail, last, err := source.Tail(running, selection, opts.filter, opts.lines, a.now())
 		if err != nil {
 			return err
 		}

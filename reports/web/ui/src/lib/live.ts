@@ -1,7 +1,7 @@
 import { Signal } from "./signal";
 
 /** Counts up whenever what the API returns may have changed. */
-export const revision = new Signal(0);
+const revision = new Signal(0);
 
 /** How far reading is behind the logs. */
 export const lag = new Signal({ files: 0, bytes: 0 });
