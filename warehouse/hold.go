@@ -77,13 +77,17 @@ func (h *hold) expectLargeCommit(ctx context.Context, path string) (err error) {
 // commit of a few rows rewrites little.
 const rowGroupRows = 16384
 
+// attachStatement returns the SQL that opens the file at path under a name, and uses it.
+func attachStatement(path, name string, mode access) string {
+	return fmt.Sprintf("attach '%s' as %s (type duckdb, read_only %t, row_group_size %d); use %[2]s",
+		strings.ReplaceAll(path, "'", "''"), name, mode == reading, rowGroupRows)
+}
+
 // attach makes the file at path the connection's database. Neither it nor
 // detach is ever interrupted halfway, so that they always pair up.
 func (s *Store) attach(ctx context.Context, conn *sql.Conn, path string, mode access) error {
-	statement := fmt.Sprintf("attach '%s' as store (type duckdb, read_only %t, row_group_size %d); use store",
-		strings.ReplaceAll(path, "'", "''"), mode == reading, rowGroupRows)
 	for began, told := time.Now(), false; ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
-		_, err := conn.ExecContext(context.Background(), statement)
+		_, err := conn.ExecContext(context.Background(), attachStatement(path, "store", mode))
 		if err == nil {
 			return nil
 		}

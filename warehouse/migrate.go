@@ -42,11 +42,6 @@ func (s *Store) prepare(ctx context.Context, conn *sql.Conn) error {
 	return errors.Join(migrate(ctx, conn, h.version), h.release())
 }
 
-func (s *Store) absent() bool {
-	info, err := os.Stat(s.path)
-	return errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular() && info.Size() == 0
-}
-
 // create builds the file under another name, so that a crash leaves none or a whole one.
 func (s *Store) create(ctx context.Context, conn *sql.Conn) error {
 	release, err := newTurnLock(s.path, s.options).take(ctx, writing)

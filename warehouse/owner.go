@@ -3,8 +3,6 @@ package warehouse
 import (
 	"context"
 	"database/sql"
-	"errors"
-	"fmt"
 	"time"
 )
 
@@ -31,7 +29,7 @@ func (s *Store) NextRevision(ctx context.Context, now time.Time, newMachine bool
 			machine_id = if($renew, hash(uuid()), machine_id), host = if($renew or host is null, $host, host),
 			revision = greatest(revision + 1, $seconds)
 		returning machine_id, revision`
-	err = s.acquire(ctx, writing, func(h *hold) error {
+	err = s.write(ctx, func(h *hold) error {
 		if newMachine { // the files of its old id were passed over as its own, and are now another's
 			if _, err := h.conn.ExecContext(ctx, "delete from dataset_files"); err != nil {
 				return err
@@ -40,45 +38,5 @@ func (s *Store) NextRevision(ctx context.Context, now time.Time, newMachine bool
 		return h.conn.QueryRowContext(ctx, next, sql.Named("renew", newMachine), sql.Named("host", s.options.Owner.Host),
 			sql.Named("seconds", int64(now.Sub(revisionEpoch).Seconds()))).Scan(&machine, &revision)
 	})
-	if err != nil {
-		return 0, 0, fmt.Errorf("write to %s: %w", s.path, err)
-	}
-	return machine, revision, nil
-}
-
-// sharedTables are the tables of events that have rows from other machines.
-var sharedTables = []string{"turn_rows", "call_rows", "bill_rows", "action_rows", "session_rows", "agent_rows"}
-
-// WithoutImports calls use while conn, which is within a [Store.Read], sees the store as
-// it would be had nothing been imported. Temporary tables of this machine's rows hide
-// the stored ones, and are settled by the same rules.
-func (s *Store) WithoutImports(ctx context.Context, conn *sql.Conn, use func() error) (err error) {
-	l, err := s.beginLoad(ctx, conn, new(textSieve))
-	if err != nil {
-		return err
-	}
-	if !l.hasImports {
-		return use()
-	}
-	defer func() {
-		for _, table := range append([]string{"scopes"}, sharedTables...) {
-			_, dropErr := conn.ExecContext(context.WithoutCancel(ctx), "drop table if exists temp."+table)
-			err = errors.Join(err, dropErr)
-		}
-	}()
-	l.number, l.hasImports, l.hasWitnesses = 1, false, true
-	for _, table := range sharedTables {
-		if _, err := l.run(ctx, "own_rows", table); err != nil {
-			return err
-		}
-		l.tables[table] = new(appender)
-	}
-	if _, err := l.run(ctx, "own_scopes", ""); err != nil {
-		return err
-	}
-	l.tables["scopes"] = new(appender)
-	if err := l.judge(ctx); err != nil {
-		return err
-	}
-	return use()
+	return machine, revision, err
 }

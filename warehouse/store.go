@@ -9,8 +9,11 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"sync/atomic"
 	"time"
+
+	"observer/internal/umask"
 )
 
 // Options adjust a Store.
@@ -75,6 +78,14 @@ func (s *Store) Read(ctx context.Context, use func(*sql.Conn) error) error {
 	return s.acquire(ctx, reading, func(h *hold) error { return use(h.conn) })
 }
 
+// write calls use with the store attached for writing, which shuts everyone else out.
+func (s *Store) write(ctx context.Context, use func(*hold) error) error {
+	if err := s.acquire(ctx, writing, use); err != nil {
+		return fmt.Errorf("write to %s: %w", s.path, err)
+	}
+	return nil
+}
+
 // Scratch calls use with no file attached, and so only temporary tables to read.
 // Other processes do not wait for it.
 func (s *Store) Scratch(ctx context.Context, use func(*sql.Conn) error) error {
@@ -105,7 +116,7 @@ func (s *Store) withEngine(ctx context.Context, use func(*sql.Conn) error) error
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	defer keepFilesPrivate()()
+	defer umask.Private()() // DuckDB creates its own files, and has no setting for their mode
 	if s.turns >= turnsPerEngine && s.keepers.Load() == 0 {
 		_ = s.stopEngine() // all is committed, and the next attach reports a lasting fault
 		s.engine, s.turns = launchEngine(s.path), 0

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -63,6 +64,18 @@ func TestFilesArePrivate(t *testing.T) {
 		if info.Mode().Perm()&0o077 != 0 {
 			t.Errorf("%s has mode %v", path, info.Mode())
 		}
+	}
+}
+
+func TestRemoveLeavesOnlyWhatIsNotOurs(t *testing.T) {
+	s := newStore(t)
+	check(t, loadAll(s, &event.Batch{Cursor: &event.Cursor{Source: 1}}))
+	for _, folder := range []string{".tmp-1", ".tmp-mine"} {
+		check(t, os.MkdirAll(filepath.Join(s.Path()+folder, "inside"), 0o700))
+	}
+	check(t, s.Remove(t.Context()))
+	if left, _ := filepath.Glob(s.Path() + "*"); !slices.Equal(left, []string{s.Path() + ".tmp-mine"}) {
+		t.Errorf("got %v, want the folder that is no process's", left)
 	}
 }
 

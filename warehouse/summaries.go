@@ -2,7 +2,6 @@ package warehouse
 
 import (
 	"context"
-	"fmt"
 	"time"
 )
 
@@ -22,13 +21,9 @@ func (s *Store) SaveSummary(ctx context.Context, summary Summary) error {
 		on old.session_id = new.session_id and old.agent_id is not distinct from new.agent_id
 		when matched then update
 		when not matched then insert`
-	err := s.acquire(ctx, writing, func(h *hold) error {
+	return s.write(ctx, func(h *hold) error {
 		_, err := h.conn.ExecContext(ctx, merge, summary.SessionID, summary.AgentID, summary.Text, summary.Model,
 			summary.Events, summary.TextFrom.UTC(), summary.WrittenAt.UTC())
 		return err
 	})
-	if err != nil {
-		return fmt.Errorf("write to %s: %w", s.path, err)
-	}
-	return nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net"
@@ -63,7 +64,7 @@ func (a *app) listen(ctx context.Context, opts *listenOptions, what string, newS
 	fmt.Fprintln(a.stdout, access.Link(origin))
 	a.notef("Serving %s. Keep that link to yourself. Press Ctrl-C to stop.", what)
 	if !opts.noBrowser {
-		go a.openBrowser(access.OneTimeLink(origin))
+		a.openBrowser(access.OneTimeLink(origin))
 	}
 	if !remote {
 		return func() error { return loopback.Serve(ctx, listener, server) }, nil
@@ -73,7 +74,7 @@ func (a *app) listen(ctx context.Context, opts *listenOptions, what string, newS
 	return func() error { return loopback.ServeRemote(ctx, listener, server, opts.host, machine) }, nil
 }
 
-// openBrowser may not return until the browser ends, which can be after observer has.
+// openBrowser must be called before the store is in use, or the browser inherits its umask.
 func (a *app) openBrowser(link string) {
 	opener := exec.Command("xdg-open", link)
 	switch runtime.GOOS {
@@ -82,7 +83,10 @@ func (a *app) openBrowser(link string) {
 	case "windows":
 		opener = exec.Command("rundll32", "url.dll,FileProtocolHandler", link)
 	}
-	if err := opener.Run(); err != nil {
-		a.notef("Could not open a browser (%v); open the link yourself.", err)
-	}
+	notStarted := opener.Start()
+	go func() { // it may not end until the browser does, which can be after observer has
+		if err := cmp.Or(notStarted, opener.Wait()); err != nil {
+			a.notef("Could not open a browser (%v); open the link yourself.", err)
+		}
+	}()
 }

@@ -1,0 +1,7 @@
+//go:build unix
+
+package umask
+
+import "syscall"
+
+func set(mask int) (previous int) { return syscall.Umask(mask) }

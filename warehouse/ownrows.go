@@ -1,0 +1,44 @@
+package warehouse
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+)
+
+// sharedTables are the tables of events that have rows from other machines.
+var sharedTables = []string{"turn_rows", "call_rows", "bill_rows", "action_rows", "session_rows", "agent_rows"}
+
+// WithoutImports calls use while conn, which is within a [Store.Read], sees the store as
+// it would be had nothing been imported. Temporary tables of this machine's rows hide
+// the stored ones, and are settled by the same rules.
+func (s *Store) WithoutImports(ctx context.Context, conn *sql.Conn, use func() error) (err error) {
+	l, err := s.beginLoad(ctx, conn, new(textSieve))
+	if err != nil {
+		return err
+	}
+	if !l.hasImports {
+		return use()
+	}
+	defer func() {
+		for _, table := range append([]string{"scopes"}, sharedTables...) {
+			_, dropErr := conn.ExecContext(context.WithoutCancel(ctx), "drop table if exists temp."+table)
+			err = errors.Join(err, dropErr)
+		}
+	}()
+	l.number, l.hasImports, l.hasWitnesses = 1, false, true
+	for _, table := range sharedTables {
+		if _, err := l.run(ctx, "own_rows", table); err != nil {
+			return err
+		}
+		l.tables[table] = new(appender)
+	}
+	if _, err := l.run(ctx, "own_scopes", ""); err != nil {
+		return err
+	}
+	l.tables["scopes"] = new(appender)
+	if err := l.judge(ctx); err != nil {
+		return err
+	}
+	return use()
+}
