@@ -50,7 +50,7 @@ func (a *app) recordSaving(ctx context.Context, tool string, scope event.Scope, 
 		return nil
 	}
 	now := a.now()
-	return spool.In(a.env.Home).Append(ctx, tool, spool.Record{Saving: &event.Saving{
+	return a.appendToSpool(ctx, tool, spool.Record{Saving: &event.Saving{
 		Origin: event.Origin{Scope: scope, At: now}, ID: fmt.Sprint("run ", os.Getpid(), " ", now.UnixNano()),
 		OutputID: result.OutputID, OriginalBytes: result.BytesIn, SentBytes: result.BytesOut,
 	}})

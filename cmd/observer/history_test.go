@@ -64,6 +64,15 @@ func fileSize(t testing.TB, path string) int64 {
 	return info.Size()
 }
 
+func awaitFile(t *testing.T, path string) {
+	for hung := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
+		if _, err := os.Stat(path); err == nil || time.Now().After(hung) {
+			must(t, err)
+			return
+		}
+	}
+}
+
 // rewind empties the logs, and returns a function that writes a share of them again:
 // oldest first, five at a time, and up to wherever in a line that falls.
 func (h history) rewind(t testing.TB) (growTo func(share float64)) {

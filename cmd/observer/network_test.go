@@ -13,7 +13,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -90,15 +89,6 @@ func untilRefreshed(t *testing.T, h history, cmd *exec.Cmd) {
 	cmd.Stdin, cmd.Stderr = strings.NewReader(`{"session_id": "s0", "hook_event_name": "Stop"}`), t.Output() // which strace holds open
 	must(t, cmd.Run())
 	awaitFile(t, dayCostPath(h.home))
-}
-
-func awaitFile(t *testing.T, path string) {
-	for hung := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
-		if _, err := os.Stat(path); err == nil || time.Now().After(hung) {
-			must(t, err)
-			return
-		}
-	}
 }
 
 // A server may make sockets and bind them to this machine's own address.

@@ -27,8 +27,10 @@ func (s *service) proxy() *proxy.Proxy {
 			a := s.app()
 			return proxy.Settings{Upstreams: a.upstreams(), Rewrite: a.rewriteWith(compressor)}
 		},
-		Record: a.recordCalls,
-		Log:    slog.New(slog.NewTextHandler(a.stderr, &slog.HandlerOptions{Level: logLevel{s}})),
+		Record: func(calls []event.Call) error {
+			return a.appendToSpool(context.Background(), calls[0].Tool, spool.Record{Calls: calls})
+		},
+		Log: slog.New(slog.NewTextHandler(a.stderr, &slog.HandlerOptions{Level: logLevel{s}})),
 	}
 }
 
@@ -43,18 +45,6 @@ func (a *app) rewriteWith(compressor *compress.Compressor) proxy.Rewrite {
 		body, saved := compressor.Rewrite(body)
 		return body, event.Saved(saved)
 	}
-}
-
-// trimSpoolBytes is the size, reached in about 10,000 calls, at which the proxy has its
-// spool stored and removed. Where there are hooks, they see to that long before.
-const trimSpoolBytes = 8 << 20
-
-func (a *app) recordCalls(calls []event.Call) error {
-	to, tool := spool.In(a.env.Home), calls[0].Tool
-	if to.Size(tool) > trimSpoolBytes {
-		_ = a.startRefresh(a.env.Home) // the next call tries again
-	}
-	return to.Append(context.Background(), tool, spool.Record{Calls: calls})
 }
 
 // logLevel is observer.log_level, as it is at the moment.

@@ -23,6 +23,21 @@ func (a *app) startRefresh(home string) error {
 	return refresher(home).Start("statusline", "--refresh", "--home="+a.homeFlag, "--config="+a.configFlag)
 }
 
+// trimSpoolBytes is the size, reached in about 10,000 calls, at which a spool is stored
+// and removed. Where there are hooks or a watcher, they see to that long before.
+const trimSpoolBytes = 8 << 20
+
+// appendToSpool is for those who may be the spool's only users. A report never trims
+// it, since that may be reading into another store than the usual one.
+func (a *app) appendToSpool(ctx context.Context, tool string, record spool.Record) error {
+	to := spool.In(a.env.Home)
+	err := to.Append(ctx, tool, record)
+	if to.Size(tool) > trimSpoolBytes {
+		_ = a.startRefresh(a.env.Home) // the next record tries again
+	}
+	return err
+}
+
 // runRefresh catches up with the logs, caches today's cost and trims the spool.
 func runRefresh(ctx context.Context, a *app) error {
 	env, err := a.environment()
