@@ -10,12 +10,12 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"observer/internal/lazy"
 	"observer/reports"
 	"observer/reports/web"
 )
@@ -49,7 +49,7 @@ func newCall(shared *app, route route, rawQuery string) (*call, error) {
 			continue
 		}
 		if c.cmd.ValidateArgs(c.args) != nil {
-			return nil, web.Errorf(http.StatusBadRequest, "%s: this parameter is needed", name)
+			return nil, web.Missing(name)
 		}
 		break
 	}
@@ -94,7 +94,7 @@ func (c *call) execute(ctx context.Context) error {
 	return c.cmd.RunE(c.cmd, c.args)
 }
 
-var flagName = regexp.MustCompile(`\B--[a-z][a-z-]*`)
+var flagName = lazy.Regexp(`\B--[a-z][a-z-]*`)
 
 // run returns what the command prints. A command that prints its report and then
 // fails, as budget does over a limit, has answered.
@@ -110,7 +110,7 @@ func (c *call) run(ctx context.Context) ([]byte, error) {
 	case errors.Is(err, reports.ErrNoSession) || errors.Is(err, reports.ErrNoEvent) || errors.Is(err, reports.ErrNoAgent) || errors.Is(err, errNoHistory):
 		return nil, web.Errorf(http.StatusNotFound, "%w", err)
 	case isUsage || errors.Is(err, reports.ErrAmbiguousSession):
-		return nil, web.Errorf(http.StatusBadRequest, "%s", flagName.ReplaceAllStringFunc(err.Error(), func(flag string) string {
+		return nil, web.Errorf(http.StatusBadRequest, "%s", flagName().ReplaceAllStringFunc(err.Error(), func(flag string) string {
 			return strings.ReplaceAll(flag[2:], "-", "_")
 		}))
 	}

@@ -12,8 +12,8 @@ import (
 
 type dashboardOptions struct {
 	listenOptions
-	terminal           bool
-	watch, noDashboard bool
+	terminal, noDashboard bool
+	isStart               bool // whether this is `start`, which also runs the proxy
 }
 
 func (o *dashboardOptions) register(cmd *cobra.Command) {
@@ -50,7 +50,7 @@ func runDashboard(ctx context.Context, a *app, opts *dashboardOptions) error {
 		return err
 	}
 	defer s.close()
-	s.trustsWatcher = opts.watch
+	s.trustsWatcher = opts.isStart
 	if !opts.noDashboard {
 		if err := s.events.Set("terminal", opts.terminal); err != nil {
 			return err
@@ -72,7 +72,7 @@ func runDashboard(ctx context.Context, a *app, opts *dashboardOptions) error {
 	}
 	group.Go(s.announceChanges)
 	group.Go(s.watch)
-	if opts.watch {
+	if opts.isStart {
 		group.Go(s.runProxy)
 	}
 	group.Go(func() error { return keepFollowing(s.ctx, s.app) })

@@ -70,7 +70,7 @@ func (s *service) mountFeeds(server *web.Server) {
 	server.Handle("GET /api/feed", func(w http.ResponseWriter, r *http.Request) error {
 		a, id := s.app(), r.URL.Query().Get("id")
 		if id == "" {
-			return web.Errorf(http.StatusBadRequest, "id: this parameter is needed")
+			return web.Missing("id")
 		}
 		f, err := feeds.get(r.Context(), a, id)
 		switch {

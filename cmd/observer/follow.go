@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"observer/ingest"
 	"observer/internal/dataset"
 )
 
@@ -17,23 +18,33 @@ func (a *app) importFollowed(ctx context.Context) ([]dataset.Problem, error) {
 	return found.Problems, err
 }
 
+// scanQuietly runs scanner and imports the followed datasets. It returns how many files it could not read.
+func (a *app) scanQuietly(ctx context.Context, scanner *ingest.Scanner) (unreadable int, err error) {
+	summary, err := scanner.Scan(ctx)
+	if err != nil {
+		return len(summary.Problems), err
+	}
+	skipped, err := a.importFollowed(ctx)
+	return len(summary.Problems) + len(skipped), err
+}
+
 const followInterval = 30 * time.Second
 
 // keepFollowing follows the folders of the app in force until ctx ends, and tells of each fault once.
 func keepFollowing(ctx context.Context, current func() *app) error {
 	told := make(map[string]bool)
+	wasTold := func(fault string) bool {
+		was := told[fault]
+		told[fault] = true
+		return was
+	}
 	for {
 		a := current()
 		problems, err := a.importFollowed(ctx)
-		if err != nil && ctx.Err() == nil {
+		if err != nil && ctx.Err() == nil && !wasTold(err.Error()) {
 			a.noteTrouble(err)
 		}
-		a.noteSkippedFiles(slices.DeleteFunc(problems, func(p dataset.Problem) bool {
-			fault := p.Path + p.Err.Error()
-			wasTold := told[fault]
-			told[fault] = true
-			return wasTold
-		}), maxProblemsListed)
+		a.noteSkippedFiles(slices.DeleteFunc(problems, func(p dataset.Problem) bool { return wasTold(p.Path + p.Err.Error()) }), maxProblemsListed)
 		if !sleep(ctx, followInterval) {
 			return nil
 		}

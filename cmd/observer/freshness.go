@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"net/http"
-	"os"
 	"sync"
 	"time"
 
@@ -11,23 +10,6 @@ import (
 	"observer/ingest/event"
 	"observer/warehouse"
 )
-
-// A storeVersion changes with each commit, whichever process makes it.
-type storeVersion struct {
-	store          *warehouse.Store
-	size, modified int64
-}
-
-func versionOf(store *warehouse.Store) storeVersion {
-	version := storeVersion{store: store}
-	for _, path := range []string{store.Path(), store.Path() + ".wal"} {
-		if info, err := os.Stat(path); err == nil {
-			version.size += info.Size()
-			version.modified = max(version.modified, info.ModTime().UnixNano())
-		}
-	}
-	return version
-}
 
 // A logState is what a service knows of how far the logs have been read.
 type logState struct {
@@ -83,10 +65,7 @@ func (s *service) catchUp(a *app, r *http.Request) error {
 		return nil
 	}
 	began := time.Now()
-	if _, err := s.scanner(a).Scan(s.ctx); err != nil {
-		return err
-	}
-	if _, err := a.importFollowed(s.ctx); err != nil { // keepFollowing tells of what is skipped
+	if _, err := a.scanQuietly(s.ctx, s.scanner(a)); err != nil { // the watcher and keepFollowing tell of what is skipped
 		return err
 	}
 	s.logs.scannedAt, s.logs.scannedBy = began, a
@@ -103,53 +82,10 @@ func (s *service) noticeCommit(a *app) {
 	}
 }
 
-// A lag counts the logs that the store is well behind, and what it lacks of them.
-type lag struct {
-	Files int   `json:"files"`
-	Bytes int64 `json:"bytes"`
-}
-
-const (
-	minLagBytes    = 10 << 10
-	minLagInterval = time.Second
-	lagSlowdown    = 100 // keeps its walks to 1% of a core
-)
-
-// announceLag measures the lag now and then while a page is open, and as soon as
-// a commit may have ended one.
-func (s *service) announceLag() error {
-	var (
-		behind   lag
-		measured storeVersion
-		due      time.Time
-	)
-	for s.sleep(storePollInterval) {
-		if !s.events.Heard() {
-			continue
-		}
-		a := s.app()
-		version := versionOf(a.store)
-		if time.Now().Before(due) && (behind.Files == 0 || version == measured) {
-			continue
-		}
-		scanner := s.scanner(a)
-		began := time.Now()
-		files := scanner.Survey().Files
-		due = began.Add(max(minLagInterval, lagSlowdown*time.Since(began)))
-		stamps, err := scanner.Sink.Stamps(s.ctx)
-		if err != nil {
-			continue // the page's own requests say what is wrong with the store
-		}
-		behind, measured = lag{}, version
-		for _, file := range files {
-			if unread := file.Stamp.Size - stamps[file.ID].Size; unread > minLagBytes {
-				behind.Files++
-				behind.Bytes += unread
-			}
-		}
-		if err := s.events.Set("lag", behind); err != nil {
-			return err
-		}
+// announceChanges notices the commits of other processes, and edits of the config.
+func (s *service) announceChanges() error {
+	for s.sleep(storePollInterval / 2) {
+		s.noticeCommit(s.app())
 	}
 	return nil
 }

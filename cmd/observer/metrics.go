@@ -39,15 +39,8 @@ func runMetrics(ctx context.Context, a *app, port uint16) error {
 	}
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", &metrics.Exporter{
-		CatchUp: func(ctx context.Context) (int, error) {
-			summary, err := a.scanner().Scan(ctx)
-			if err != nil {
-				return len(summary.Problems), err
-			}
-			skipped, err := a.importFollowed(ctx)
-			return len(summary.Problems) + len(skipped), err
-		},
-		Vitals: source.Vitals, Now: a.now, Trouble: a.noteTrouble,
+		CatchUp: func(ctx context.Context) (int, error) { return a.scanQuietly(ctx, a.scanner()) },
+		Vitals:  source.Vitals, Now: a.now, Trouble: a.noteTrouble,
 	})
 	fmt.Fprintf(a.stdout, "http://%s/metrics\n", listener.Addr())
 	a.notef("Serving metrics. Press Ctrl-C to stop.")

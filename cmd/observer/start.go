@@ -3,7 +3,7 @@ package main
 import "github.com/spf13/cobra"
 
 func newStartCommand(a *app) *cobra.Command {
-	opts := dashboardOptions{watch: true}
+	opts := dashboardOptions{isStart: true}
 	cmd := &cobra.Command{
 		Use:   "start",
 		Short: "Run the watcher, the dashboard and the proxy, in one process",

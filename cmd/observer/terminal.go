@@ -64,7 +64,7 @@ func newTerminalChoice(launch webterminal.Launch, err error) terminalChoice {
 func (s *service) terminalChoices(r *http.Request) (map[string]terminalChoice, error) {
 	a, prefix := s.app(), r.URL.Query().Get("id")
 	if prefix == "" {
-		return nil, web.Errorf(http.StatusBadRequest, "id: this parameter is needed")
+		return nil, web.Missing("id")
 	}
 	if err := s.catchUp(a, r); err != nil {
 		return nil, err

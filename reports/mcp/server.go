@@ -4,7 +4,6 @@ package mcp
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"sync"
 	"time"
@@ -56,9 +55,6 @@ func (unclosed) Close() error { return nil }
 // A tool adds itself to a server.
 type tool func(*sdk.Server, *Server)
 
-// A rule narrows the schema of a tool's arguments. The SDK enforces it, and fills in defaults.
-type rule func(arguments map[string]*jsonschema.Schema)
-
 // newTool returns a read-only tool whose schemas come from the types that answer takes and returns.
 func newTool[In, Out any](name, description string, answer func(*request, context.Context, In) (Out, error), rules ...rule) tool {
 	return func(server *sdk.Server, s *Server) {
@@ -99,25 +95,4 @@ func callerOf(meta sdk.Meta) recall.Caller {
 		return text
 	}
 	return recall.Caller{CallID: cmp.Or(id("claudecode/toolUseId"), id("callId")), ThreadID: id("threadId")}
-}
-
-func count(name string, byDefault, most int) rule {
-	return func(arguments map[string]*jsonschema.Schema) {
-		argument := arguments[name]
-		argument.Default, argument.Minimum, argument.Maximum = fmt.Append(nil, byDefault), new(1.0), new(float64(most))
-	}
-}
-
-// oneOf makes the first choice the default.
-func oneOf(name string, choices ...any) rule {
-	return func(arguments map[string]*jsonschema.Schema) {
-		arguments[name].Default, arguments[name].Enum = fmt.Appendf(nil, "%q", choices[0]), choices
-	}
-}
-
-func listOf(name string, most int) rule {
-	return func(arguments map[string]*jsonschema.Schema) {
-		argument := arguments[name]
-		argument.Type, argument.Types, argument.MinItems, argument.MaxItems = "array", nil, new(1), &most
-	}
 }

@@ -10,10 +10,11 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
+
+	"observer/internal/lazy"
 )
 
 const (
@@ -41,7 +42,7 @@ func NewAccess(path string, port int) (*Access, error) {
 	return &Access{token: token, cookie: fmt.Sprintf("observer_token_%d", port)}, nil
 }
 
-var wellFormedToken = regexp.MustCompile(`^[\w-]+$`) // counting here would slow every command's start
+var wellFormedToken = lazy.Regexp(`^[\w-]{16,256}$`)
 
 func loadToken(path string) (string, error) {
 	data, err := os.ReadFile(path)
@@ -55,7 +56,7 @@ func loadToken(path string) (string, error) {
 		return "", err
 	}
 	token := strings.TrimSpace(string(data))
-	if len(token) < 16 || len(token) > 256 || !wellFormedToken.MatchString(token) {
+	if !wellFormedToken().MatchString(token) {
 		return "", fmt.Errorf("%s must hold 16 to 256 letters, digits, - or _; delete it to get a new one", path)
 	}
 	return token, os.Chmod(path, 0o600)

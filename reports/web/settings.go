@@ -1,7 +1,6 @@
 package web
 
 import (
-	"encoding/json"
 	"errors"
 	"net/http"
 	"sync"
@@ -71,13 +70,3 @@ func (s *Settings) Put(w http.ResponseWriter, r *http.Request) error {
 
 // maxChanges bounds a save, in which each change parses the file anew.
 const maxChanges = 2000
-
-// readJSON decodes a request's body, which may have no fields but those of into.
-func readJSON(r *http.Request, into any) error {
-	decoder := json.NewDecoder(r.Body)
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(into); err != nil {
-		return Errorf(http.StatusBadRequest, "the body cannot be read: %w", err)
-	}
-	return nil
-}

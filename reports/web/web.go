@@ -6,9 +6,6 @@ package web
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"net/http"
 	"strings"
 )
@@ -90,36 +87,4 @@ func checkSize(r *http.Request) error {
 		return &http.MaxBytesError{Limit: maxBodyBytes}
 	}
 	return nil
-}
-
-type statusError struct {
-	error
-	status int
-}
-
-func (e statusError) Unwrap() error { return e.error }
-
-// Errorf returns an error that a [Handler] is answered with, under an HTTP status.
-func Errorf(status int, format string, args ...any) error {
-	return statusError{fmt.Errorf(format, args...), status}
-}
-
-func writeError(w http.ResponseWriter, err error) {
-	status := http.StatusInternalServerError
-	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		status = http.StatusRequestEntityTooLarge
-	} else if known, ok := errors.AsType[statusError](err); ok {
-		status = known.status
-	}
-	if status == http.StatusUnauthorized {
-		w.Header().Set("WWW-Authenticate", "Bearer")
-	}
-	WriteJSON(w, status, map[string]string{"error": err.Error()})
-}
-
-// WriteJSON answers a request with value.
-func WriteJSON(w http.ResponseWriter, status int, value any) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(value) // the client has left
 }

@@ -1,47 +1,36 @@
 package mcp
 
 import (
-	"bufio"
-	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 
 	"github.com/google/jsonschema-go/jsonschema"
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// wellFormed passes on the lines of in that are messages, and answers the others
-// on out. The SDK would end the session at the first of them.
-func wellFormed(in io.Reader, out io.Writer) io.ReadCloser {
-	messages, pass := io.Pipe()
-	go func() {
-		lines := bufio.NewScanner(in)
-		lines.Buffer(nil, sdk.DefaultMaxLineLength)
-		var err error
-		for err == nil && lines.Scan() {
-			line := bytes.TrimSpace(lines.Bytes())
-			switch _, invalid := jsonrpc.DecodeMessage(line); {
-			case len(line) == 0:
-			case !json.Valid(line):
-				err = refuse(out, jsonrpc.CodeParseError, "the line is not JSON")
-			case invalid != nil && line[0] != '[': // a batch is the SDK's to judge
-				err = refuse(out, jsonrpc.CodeInvalidRequest, "the line is not a JSON-RPC 2.0 message")
-			default:
-				_, err = fmt.Fprintf(pass, "%s\n", line)
-			}
-		}
-		pass.CloseWithError(cmp.Or(err, lines.Err()))
-	}()
-	return messages
+// A rule narrows the schema of a tool's arguments. The SDK enforces it, and fills in defaults.
+type rule func(arguments map[string]*jsonschema.Schema)
+
+func count(name string, byDefault, most int) rule {
+	return func(arguments map[string]*jsonschema.Schema) {
+		argument := arguments[name]
+		argument.Default, argument.Minimum, argument.Maximum = fmt.Append(nil, byDefault), new(1.0), new(float64(most))
+	}
 }
 
-func refuse(out io.Writer, code int, message string) error {
-	_, err := fmt.Fprintf(out, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}`+"\n", code, message)
-	return err
+// oneOf makes the first choice the default.
+func oneOf(name string, choices ...any) rule {
+	return func(arguments map[string]*jsonschema.Schema) {
+		arguments[name].Default, arguments[name].Enum = fmt.Appendf(nil, "%q", choices[0]), choices
+	}
+}
+
+func listOf(name string, most int) rule {
+	return func(arguments map[string]*jsonschema.Schema) {
+		argument := arguments[name]
+		argument.Type, argument.Types, argument.MinItems, argument.MaxItems = "array", nil, new(1), &most
+	}
 }
 
 // mendArguments makes calls of the named tool fit its schema where the intent is

@@ -3,22 +3,12 @@ package web
 import (
 	"embed"
 	"net/http"
-	"strings"
 )
 
 // plain has the feed's page, which needs no build, and what it shares with the interface.
 //
 //go:embed ui/plain ui/src/shell/logo.svg ui/src/styles/tokens.css
 var plain embed.FS
-
-//go:embed ui/src/styles/tokens.css
-var tokens string
-
-// Palette returns a style sheet with the interface's colours and fonts, for a page
-// with no script. It follows the system's theme.
-func Palette() string {
-	return strings.Replace(tokens, `:root[data-theme="dark"] {`, "@media (prefers-color-scheme: dark) { :root {", 1) + "}"
-}
 
 // NewFeedServer returns a server whose only page is the feed's, with no API routes yet.
 func NewFeedServer(access *Access) *Server {

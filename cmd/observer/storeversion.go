@@ -1,0 +1,24 @@
+package main
+
+import (
+	"os"
+
+	"observer/warehouse"
+)
+
+// A storeVersion changes with each commit, whichever process makes it.
+type storeVersion struct {
+	store          *warehouse.Store
+	size, modified int64
+}
+
+func versionOf(store *warehouse.Store) storeVersion {
+	version := storeVersion{store: store}
+	for _, path := range []string{store.Path(), store.Path() + ".wal"} {
+		if info, err := os.Stat(path); err == nil {
+			version.size += info.Size()
+			version.modified = max(version.modified, info.ModTime().UnixNano())
+		}
+	}
+	return version
+}
