@@ -305,6 +305,8 @@ func TestServeAnswersPipedCallsAmongBadLines(t *testing.T) {
 garbage
 
 {"json":"but no message"}
+[]
+["no batch"]
 {"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"get_cost_summary"}}`)
 	out, err := cmd.Output()
 	for _, want := range []string{`"code":-32700`, `"code":-32600`, `"cost_usd":0.0045`} {

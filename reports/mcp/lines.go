@@ -7,10 +7,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
+
+const maxLineBytes = 1 << 20
 
 // wellFormed passes on the lines of in that are messages, and answers the others
 // on out. The SDK would end the session at the first of them.
@@ -18,15 +20,17 @@ func wellFormed(in io.Reader, out io.Writer) io.ReadCloser {
 	messages, pass := io.Pipe()
 	go func() {
 		lines := bufio.NewScanner(in)
-		lines.Buffer(nil, sdk.DefaultMaxLineLength)
+		lines.Buffer(nil, maxLineBytes)
+		lines.Split(cutLongLines())
 		var err error
 		for err == nil && lines.Scan() {
-			line := bytes.TrimSpace(lines.Bytes())
-			switch _, invalid := jsonrpc.DecodeMessage(line); {
+			switch line := bytes.TrimSpace(lines.Bytes()); {
+			case len(lines.Bytes()) == maxLineBytes:
+				err = refuse(out, jsonrpc.CodeInvalidRequest, "the line is longer than 1 MB")
 			case len(line) == 0:
 			case !json.Valid(line):
 				err = refuse(out, jsonrpc.CodeParseError, "the line is not JSON")
-			case invalid != nil && line[0] != '[': // a batch is the SDK's to judge
+			case !isMessage(line) && !isBatch(line):
 				err = refuse(out, jsonrpc.CodeInvalidRequest, "the line is not a JSON-RPC 2.0 message")
 			default:
 				_, err = fmt.Fprintf(pass, "%s\n", line)
@@ -35,6 +39,37 @@ func wellFormed(in io.Reader, out io.Writer) io.ReadCloser {
 		pass.CloseWithError(cmp.Or(err, lines.Err()))
 	}()
 	return messages
+}
+
+// cutLongLines is [bufio.ScanLines], but of a line that fills the buffer it gives that much, and drops the rest.
+func cutLongLines() bufio.SplitFunc {
+	isCut := false
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		advance, line, err := bufio.ScanLines(data, atEOF)
+		isFull := advance == 0 && len(data) == maxLineBytes
+		if isFull {
+			advance, line = len(data), data
+		}
+		if advance > 0 {
+			if isCut {
+				line = line[:0]
+			}
+			isCut = isFull
+		}
+		return advance, line, err
+	}
+}
+
+func isMessage(text json.RawMessage) bool {
+	_, err := jsonrpc.DecodeMessage(text)
+	return err == nil
+}
+
+// isBatch reports whether text is a list of messages, which early versions of the protocol allow.
+func isBatch(text []byte) bool {
+	var items []json.RawMessage
+	return json.Unmarshal(text, &items) == nil && len(items) > 0 &&
+		!slices.ContainsFunc(items, func(item json.RawMessage) bool { return !isMessage(item) })
 }
 
 func refuse(out io.Writer, code int, message string) error {
