@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"errors"
-	"fmt"
 	"time"
 
 	"observer/ingest/event"
@@ -22,11 +21,11 @@ const (
 func (s *Store) Load(ctx context.Context, batches <-chan *event.Batch) error {
 	sieve := new(textSieve)
 	for first := range batches {
-		err := s.acquire(ctx, writing, func(h *hold) error {
+		err := s.write(ctx, func(h *hold) error {
 			return inTransaction(ctx, h.conn, func() error { return s.loadSome(ctx, h, sieve, first, batches) })
 		})
 		if err != nil {
-			return fmt.Errorf("write to %s: %w", s.path, err)
+			return err
 		}
 	}
 	return nil

@@ -2,9 +2,13 @@ package main
 
 import (
 	"os"
+	"time"
 
 	"observer/warehouse"
 )
+
+// storePollInterval is how soon the commits of other processes are noticed.
+const storePollInterval = 200 * time.Millisecond
 
 // A storeVersion changes with each commit, whichever process makes it.
 type storeVersion struct {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/signal"
 	"syscall"
 	"time"
@@ -96,24 +95,21 @@ func runTail(ctx context.Context, a *app, opts *tailOptions) error {
 	return nil
 }
 
-// storePollInterval is how soon the commits of other processes are noticed.
-const storePollInterval = 200 * time.Millisecond
-
 // follow prints what is new whenever stored fires or the store's file changes.
 func (a *app) follow(ctx context.Context, tail *reports.Tail, format string, stored <-chan struct{}) error {
 	poll := time.NewTicker(storePollInterval)
 	defer poll.Stop()
-	var shownAt time.Time // the file's time, as of the last look
+	var shown storeVersion
 	for failing := false; ; {
 		select {
 		case <-ctx.Done():
 			return nil
 		case <-stored:
-			shownAt = time.Time{}
+			shown = storeVersion{}
 		case <-poll.C:
 		}
-		info, err := os.Stat(a.store.Path())
-		if err != nil || info.ModTime().Equal(shownAt) {
+		version := versionOf(a.store)
+		if version == shown || !a.store.Exists() {
 			continue
 		}
 		news, err := tail.Next(ctx, a.now())
@@ -121,7 +117,7 @@ func (a *app) follow(ctx context.Context, tail *reports.Tail, format string, sto
 			a.noteTrouble(err)
 		}
 		if failing = err != nil; !failing {
-			shownAt = info.ModTime()
+			shown = version
 		}
 		if err := a.printActions(format, news); err != nil {
 			return err
