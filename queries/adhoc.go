@@ -35,7 +35,7 @@ func (s *Snapshot) Adhoc(ctx context.Context, query string) (*Stream, error) {
 		return nil, err
 	}
 	for _, view := range p.views {
-		if _, err := s.conn.ExecContext(ctx, "create or replace temp view "+view.name+" as "+p.bound(view.text)); err != nil {
+		if err := execute(ctx, s.conn, "create or replace temp view "+view.name+" as "+p.bound(view.text)); err != nil {
 			return nil, fmt.Errorf("view %s: %w", view.name, err)
 		}
 	}
@@ -54,17 +54,17 @@ var explainPrefix = lazy.Regexp(`(?i)^\s*explain(\s+analy[sz]e)?\b`)
 func (s *Snapshot) answer(ctx context.Context, query string) (*Stream, error) {
 	const selected = "from query(getvariable('query'))"
 	explain := explainPrefix().FindString(query)
-	if _, err := s.conn.ExecContext(ctx, "set variable query = ?", query[len(explain):]); err != nil {
+	if err := execute(ctx, s.conn, "set variable query = ?", query[len(explain):]); err != nil {
 		return nil, err
 	}
 	if explain == "" {
 		return s.stream(ctx, time.UTC, selected)
 	}
 	var kind, plan string
-	if err := s.conn.QueryRowContext(ctx, explain+" "+selected).Scan(&kind, &plan); err != nil {
+	if err := selectRow(ctx, s.conn, explain+" "+selected, nil, &kind, &plan); err != nil {
 		return nil, err
 	}
-	if _, err := s.conn.ExecContext(ctx, "set variable plan = ?", strings.TrimRight(plan, "\n")); err != nil {
+	if err := execute(ctx, s.conn, "set variable plan = ?", strings.TrimRight(plan, "\n")); err != nil {
 		return nil, err
 	}
 	return s.stream(ctx, time.UTC, "select unnest(string_split(getvariable('plan'), chr(10))) as plan")

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+
+	"observer/warehouse"
 )
 
 // Each is [All] for many rows, at a fraction of the time and memory. The row that it
@@ -15,7 +17,9 @@ import (
 func Each[T any](ctx context.Context, s *Snapshot, report string, args Args, use func(*T)) error {
 	query, err := s.compile(ctx, report, args)
 	if err == nil {
-		err = s.conn.Raw(func(conn any) error { return each(ctx, conn.(driver.QueryerContext), query, use) })
+		err = warehouse.Insist(ctx, s.conn, func() error { // a query ends before its first row is used
+			return s.conn.Raw(func(conn any) error { return each(ctx, conn.(driver.QueryerContext), query, use) })
+		})
 	}
 	if err != nil {
 		return fmt.Errorf("query %s: %w", report, err)
@@ -24,7 +28,7 @@ func Each[T any](ctx context.Context, s *Snapshot, report string, args Args, use
 }
 
 func each[T any](ctx context.Context, conn driver.QueryerContext, query string, use func(*T)) error {
-	rows, err := conn.QueryContext(ctx, query, nil)
+	rows, err := conn.QueryContext(ctx, selectOnce, []driver.NamedValue{{Ordinal: 1, Value: query}})
 	if err != nil {
 		return err
 	}

@@ -10,13 +10,6 @@ import (
 	"observer/warehouse"
 )
 
-// ReadOwn is [DB.Read] of the history as it would be had nothing been imported.
-func (db DB) ReadOwn(ctx context.Context, selection Selection, use func(*Snapshot) error) error {
-	return db.Read(ctx, selection, func(s *Snapshot) error {
-		return db.Store.WithoutImports(ctx, s.conn, func() error { return use(s) })
-	})
-}
-
 // A Part is the rows of a stream that have one UTC month. A stream with no
 // times has one part, whose month is empty.
 type Part struct {
@@ -37,8 +30,8 @@ func (s *Stream) month() string {
 // Parts returns the stream's parts by month.
 func (s *Stream) Parts(ctx context.Context) (map[string]Part, error) {
 	parts := make(map[string]Part)
-	err := s.store.Scratch(ctx, func(conn *sql.Conn) error {
-		rows, err := conn.QueryContext(ctx, "select "+s.month()+", count(*), sum(hash(t))::varchar from "+s.table+" as t group by 1")
+	err := s.scratch(ctx, func(conn *sql.Conn) error {
+		rows, err := selectRows(ctx, conn, "select "+s.month()+", count(*), sum(hash(t))::varchar from "+s.table+" as t group by 1")
 		if err != nil {
 			return err
 		}
@@ -64,7 +57,7 @@ type Stamp struct {
 
 // Parquet returns the file that holds the part of stamp's month.
 func (s *Stream) Parquet(ctx context.Context, stamp Stamp) (file []byte, err error) {
-	err = s.store.WithDraft(ctx, nil, func(conn *sql.Conn, draft string) error {
+	err = s.withDraft(ctx, nil, func(conn *sql.Conn, draft string) error {
 		// COPY takes no parameters for its options.
 		quoted := func(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 		order := "all"
@@ -75,10 +68,7 @@ func (s *Stream) Parquet(ctx context.Context, stamp Stamp) (file []byte, err err
 			copy (select *, $machine_id as machine_id, $month as month, $revision::integer as revision from %s where %s = $month order by %s)
 			to %s (format parquet, compression zstd, use_tmp_file false, kv_metadata {observer: %s})`,
 			s.table, s.month(), order, quoted(draft), quoted(stamp.Label))
-		err := warehouse.InLittleMemory(ctx, conn, func() error {
-			_, err := conn.ExecContext(ctx, query, sql.Named("machine_id", stamp.MachineID), sql.Named("month", stamp.Month), sql.Named("revision", stamp.Revision))
-			return err
-		})
+		err := execute(ctx, conn, query, sql.Named("machine_id", stamp.MachineID), sql.Named("month", stamp.Month), sql.Named("revision", stamp.Revision))
 		if err == nil {
 			file, err = os.ReadFile(draft)
 		}
@@ -90,6 +80,13 @@ func (s *Stream) Parquet(ctx context.Context, stamp Stamp) (file []byte, err err
 // LacksCalls returns how many calls in a Parquet file of turns have a key that is not in the stream.
 func (s *Stream) LacksCalls(ctx context.Context, file []byte) (count int64, err error) {
 	query := "select count(*) from read_parquet(?, hive_partitioning = false) anti join " + s.table + " using (key) where purpose <> 'side'"
-	err = s.store.WithDraft(ctx, file, func(conn *sql.Conn, draft string) error { return conn.QueryRowContext(ctx, query, draft).Scan(&count) })
+	err = s.withDraft(ctx, file, func(conn *sql.Conn, draft string) error { return selectRow(ctx, conn, query, []any{draft}, &count) })
 	return count, err
+}
+
+// withDraft is [Stream.scratch] with a private file that holds content.
+func (s *Stream) withDraft(ctx context.Context, content []byte, use func(conn *sql.Conn, draft string) error) error {
+	return s.store.WithDraft(ctx, content, func(conn *sql.Conn, draft string) error {
+		return warehouse.InLittleMemory(ctx, conn, func() error { return use(conn, draft) })
+	})
 }

@@ -47,10 +47,20 @@ type Args map[string]any
 // Read calls use with a snapshot, which is valid until it returns. The store
 // is locked against writers meanwhile, so use should only query.
 func (db DB) Read(ctx context.Context, selection Selection, use func(*Snapshot) error) error {
+	return db.Store.Read(ctx, func(conn *sql.Conn) error { return db.snapshot(ctx, conn, selection, use) })
+}
+
+// ReadOwn is [DB.Read] of the history as it would be had nothing been imported.
+func (db DB) ReadOwn(ctx context.Context, selection Selection, use func(*Snapshot) error) error {
 	return db.Store.Read(ctx, func(conn *sql.Conn) error {
-		s := &Snapshot{conn: conn, store: db.Store, zone: selection.Zone, macros: make(map[string]bool)}
-		s.parameters = selection.parameters()
-		maps.Copy(s.parameters, ownerParameters(db.Store.Owner()))
+		return db.Store.WithoutImports(ctx, conn, func() error { return db.snapshot(ctx, conn, selection, use) })
+	})
+}
+
+func (db DB) snapshot(ctx context.Context, conn *sql.Conn, selection Selection, use func(*Snapshot) error) error {
+	s := &Snapshot{conn: conn, store: db.Store, zone: selection.Zone, parameters: selection.parameters(), macros: make(map[string]bool)}
+	maps.Copy(s.parameters, ownerParameters(db.Store.Owner()))
+	return warehouse.InLittleMemory(ctx, conn, func() error {
 		if err := s.price(ctx, db.Prices, selection.Model); err != nil {
 			return err
 		}
@@ -87,12 +97,12 @@ func (s *Snapshot) prepare(ctx context.Context, p *plan) error {
 		}
 		fields, values = append(fields, "'"+name+"': "+placeholder(value)), append(values, value)
 	}
-	if _, err := s.conn.ExecContext(ctx, "set variable request = {"+strings.Join(fields, ", ")+"}", values...); err != nil {
+	if err := execute(ctx, s.conn, "set variable request = {"+strings.Join(fields, ", ")+"}", values...); err != nil {
 		return err
 	}
 	for _, macro := range p.macros {
 		if !s.macros[macro.name] {
-			if _, err := s.conn.ExecContext(ctx, p.bound(macro.text)); err != nil {
+			if err := execute(ctx, s.conn, p.bound(macro.text)); err != nil {
 				return fmt.Errorf("macro %s: %w", macro.name, err)
 			}
 			s.macros[macro.name] = true

@@ -6,8 +6,6 @@ import (
 	"reflect"
 	"strings"
 	"time"
-
-	"observer/warehouse"
 )
 
 // All runs a report's SQL and returns its rows. Each column goes to the field of
@@ -21,22 +19,12 @@ func All[T any](ctx context.Context, s *Snapshot, report string, args Args) ([]T
 	return items, nil
 }
 
-// AllInLittleMemory is [All] for a query that reads much of the store once, which
-// DuckDB would otherwise keep in its cache.
-func AllInLittleMemory[T any](ctx context.Context, s *Snapshot, report string, args Args) (items []T, err error) {
-	err = warehouse.InLittleMemory(ctx, s.conn, func() error {
-		items, err = All[T](ctx, s, report, args)
-		return err
-	})
-	return items, err
-}
-
 func all[T any](ctx context.Context, s *Snapshot, report string, args Args) ([]T, error) {
 	query, err := s.compile(ctx, report, args)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := s.conn.QueryContext(ctx, query)
+	rows, err := selectRows(ctx, s.conn, selectOnce, query)
 	if err != nil {
 		return nil, err
 	}

@@ -54,10 +54,7 @@ func (s *Snapshot) Stream(ctx context.Context, report string, args Args) (*Strea
 	query, err := s.compile(ctx, report, args)
 	var stream *Stream
 	if err == nil {
-		err = warehouse.InLittleMemory(ctx, s.conn, func() (err error) {
-			stream, err = s.stream(ctx, s.zone, query)
-			return err
-		})
+		stream, err = s.stream(ctx, s.zone, query)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("query %s: %w", report, err)
@@ -68,10 +65,10 @@ func (s *Snapshot) Stream(ctx context.Context, report string, args Args) (*Strea
 func (s *Snapshot) stream(ctx context.Context, zone *time.Location, query string) (*Stream, error) {
 	s.store.KeepTables(ctx)
 	stream := &Stream{store: s.store, table: fmt.Sprintf("stream_%d", streamCount.Add(1)), zone: zone}
-	if _, err := s.conn.ExecContext(ctx, "create temp table "+stream.table+" as "+query); err != nil {
+	if err := execute(ctx, s.conn, "create temp table "+stream.table+" as "+selectOnce, query); err != nil {
 		return nil, err
 	}
-	rows, err := s.conn.QueryContext(ctx, "from "+stream.table+" limit 0")
+	rows, err := selectRows(ctx, s.conn, "from "+stream.table+" limit 0")
 	if err != nil {
 		return nil, err
 	}
@@ -112,9 +109,9 @@ func reduce(duckType string) (Type, string) {
 // Rows yields each row, which is valid until the next. It can be ranged over once.
 func (s *Stream) Rows(ctx context.Context) iter.Seq2[[]any, error] {
 	return func(yield func([]any, error) bool) {
-		err := s.store.Scratch(ctx, func(conn *sql.Conn) error {
+		err := s.scratch(ctx, func(conn *sql.Conn) error {
 			defer conn.ExecContext(context.WithoutCancel(ctx), "drop table "+s.table) //nolint:errcheck // it only frees memory early
-			return warehouse.InLittleMemory(ctx, conn, func() error { return s.yieldPages(ctx, conn, yield) })
+			return s.yieldPages(ctx, conn, yield)
 		})
 		if err != nil {
 			yield(nil, err)
@@ -122,11 +119,18 @@ func (s *Stream) Rows(ctx context.Context) iter.Seq2[[]any, error] {
 	}
 }
 
+// scratch calls use with the connection that has the stream's table.
+func (s *Stream) scratch(ctx context.Context, use func(*sql.Conn) error) error {
+	return s.store.Scratch(ctx, func(conn *sql.Conn) error {
+		return warehouse.InLittleMemory(ctx, conn, func() error { return use(conn) })
+	})
+}
+
 // The driver holds a whole result in memory, hence the pages.
 func (s *Stream) yieldPages(ctx context.Context, conn *sql.Conn, yield func([]any, error) bool) error {
 	page := "select " + strings.Join(s.casts, ", ") + " from " + s.table + " limit ? offset ?"
 	for first := 0; ; first += pageRows {
-		rows, err := conn.QueryContext(ctx, page, pageRows, first)
+		rows, err := selectRows(ctx, conn, page, pageRows, first)
 		if err != nil {
 			return err
 		}

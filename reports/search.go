@@ -74,7 +74,7 @@ func (s Source) Search(ctx context.Context, selection queries.Selection, opts Se
 	}
 	results := &SearchResults{Query: opts.Query, Rows: []SearchHit{}}
 	err = s.db.Read(ctx, selection, func(snapshot *queries.Snapshot) error {
-		rows, err := queries.AllInLittleMemory[searchRow](ctx, snapshot, "search", opts.args(terms))
+		rows, err := queries.All[searchRow](ctx, snapshot, "search", opts.args(terms))
 		if err != nil {
 			return err
 		}

@@ -1,14 +1,12 @@
 package warehouse
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
 	"net/url"
 	"os"
-	"runtime"
 	"sync"
 
 	"github.com/duckdb/duckdb-go/v2"
@@ -69,17 +67,4 @@ func Seal(ctx context.Context, conn *sql.Conn) error {
 		set allowed_configs = ['schema', 'search_path', 'memory_limit', 'max_memory'];
 		set lock_configuration = true`)
 	return err
-}
-
-// InLittleMemory calls work with DuckDB told to move to disk what does not fit in a
-// modest amount of memory. That suits a result that is read once, from start to end.
-func InLittleMemory(ctx context.Context, conn *sql.Conn, work func() error) error {
-	const megabytesPerThread = 48
-	limit := max(192, megabytesPerThread*runtime.NumCPU())
-	if _, err := conn.ExecContext(ctx, fmt.Sprintf("set memory_limit = '%dMB'", limit)); err != nil {
-		return err
-	}
-	err := work()
-	_, resetErr := conn.ExecContext(context.WithoutCancel(ctx), "reset memory_limit")
-	return cmp.Or(err, resetErr)
 }

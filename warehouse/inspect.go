@@ -31,7 +31,11 @@ func (s *Store) Inspect(ctx context.Context) (found Inspection, err error) {
 		}
 		found = Inspection{Version: h.version, LatestVersion: len(migrations())}
 		if found.Version == found.LatestVersion {
-			if found.Faults, err = s.faults(ctx, conn); err != nil {
+			err = InLittleMemory(ctx, conn, func() (err error) {
+				found.Faults, err = s.faults(ctx, conn)
+				return err
+			})
+			if err != nil {
 				err = unopenable(err)
 			}
 		}
@@ -63,8 +67,12 @@ func (f *faultList) note(table string, count int64, what string) {
 
 func (f *faultList) checkReplaced(ctx context.Context, conn *sql.Conn) error {
 	for _, table := range replacedTables {
+		rows := table
+		if table == "texts" { // whose length has the same blocks read, in a sixth of the time
+			rows = "(select * replace (strlen(text) as text) from texts)"
+		}
 		var repeated int64
-		if err := conn.QueryRowContext(ctx, "select count(*) - count(distinct id), max(hash(t)) from "+table+" as t").Scan(&repeated, new(any)); err != nil {
+		if err := readRow(ctx, conn, "select count(*) - count(distinct id), max(hash(*columns(*))) from "+rows, &repeated, new(any)); err != nil {
 			return err
 		}
 		f.note(table, repeated, "with a repeated id")
@@ -75,13 +83,17 @@ func (f *faultList) checkReplaced(ctx context.Context, conn *sql.Conn) error {
 func (f *faultList) checkEvents(ctx context.Context, conn *sql.Conn) error {
 	for _, table := range eventTables {
 		var repeated, orphans int64
-		if err := conn.QueryRowContext(ctx, statement("faults", table)).Scan(&repeated, &orphans, new(any)); err != nil {
+		if err := readRow(ctx, conn, statement("faults", table), &repeated, &orphans, new(any)); err != nil {
 			return err
 		}
 		f.note(table, repeated, "counted twice")
 		f.note(table, orphans, "with no source or scope")
 	}
 	return nil
+}
+
+func readRow(ctx context.Context, conn *sql.Conn, query string, into ...any) error {
+	return Insist(ctx, conn, func() error { return conn.QueryRowContext(ctx, query).Scan(into...) })
 }
 
 // LastLoads returns a number for each source that is higher the more recently it was read.

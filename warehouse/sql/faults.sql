@@ -3,5 +3,5 @@
 select
     count(*) filter (counts) - count(distinct key) filter (counts),
     count(*) filter (source_id not in (select id from sources) or scope_id not in (select id from scopes)),
-    max(hash(events))
-from {table} as events
+    max(hash(*columns(*)))
+from {table}

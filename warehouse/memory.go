@@ -1,0 +1,50 @@
+package warehouse
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"runtime"
+
+	"github.com/duckdb/duckdb-go/v2"
+)
+
+// InLittleMemory calls work with the engine held to a modest amount of memory. It then
+// forgets blocks that it has read, and moves large sorts and joins to disk. Not everything
+// can be moved, so work must run each statement through [Insist].
+func InLittleMemory(ctx context.Context, conn *sql.Conn, work func() error) error {
+	const megabytesPerThread = 48
+	return withMemoryLimit(ctx, conn, max(192, megabytesPerThread*runtime.NumCPU()), work)
+}
+
+func withMemoryLimit(ctx context.Context, conn *sql.Conn, megabytes int, work func() error) error {
+	if _, err := conn.ExecContext(ctx, fmt.Sprintf("set memory_limit = '%dMB'", megabytes)); err != nil && !lacksRoom(err) {
+		return err
+	}
+	return cmp.Or(work(), liftMemoryLimit(ctx, conn))
+}
+
+// Insist calls run, which runs one statement outside any transaction. If that finds no
+// room, it lifts the limit of [InLittleMemory] and calls run again.
+func Insist(ctx context.Context, conn *sql.Conn, run func() error) error {
+	if err := run(); !lacksRoom(err) {
+		return err
+	}
+	if err := liftMemoryLimit(ctx, conn); err != nil {
+		return err
+	}
+	return run()
+}
+
+// lacksRoom reports whether err may be for want of memory, or of a disk to move things to.
+func lacksRoom(err error) bool {
+	failure, ok := errors.AsType[*duckdb.Error](err)
+	return ok && (failure.Type == duckdb.ErrorTypeOutOfMemory || failure.Type == duckdb.ErrorTypeIO)
+}
+
+func liftMemoryLimit(ctx context.Context, conn *sql.Conn) error {
+	_, err := conn.ExecContext(context.WithoutCancel(ctx), "reset memory_limit")
+	return err
+}
