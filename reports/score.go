@@ -49,9 +49,9 @@ type SessionScore struct {
 
 // A Score is the measures of some work. A cost leaves out unpriced turns, and is nil when it is unknown.
 type Score struct {
-	Quality    float64 `json:"score"` // from 0 to 1, which is best
-	ErrorRate  float64 `json:"error_rate"`
-	Redundancy float64 `json:"redundancy"`
+	Quality    float64  `json:"score"` // from 0 to 1, which is best
+	ErrorRate  float64  `json:"error_rate"`
+	Redundancy *float64 `json:"redundancy"` // nil when no read or command could be compared
 
 	OnboardingCostUSD *float64 `json:"onboarding_cost_usd"`
 	RetryCostUSD      *float64 `json:"retry_cost_usd"`
@@ -60,7 +60,8 @@ type Score struct {
 
 	ToolCalls       int64 `json:"tool_calls"` // that have a result
 	FailedToolCalls int64 `json:"failed_tool_calls"`
-	RepeatableCalls int64 `json:"repeatable_calls"` // reads and commands
+	RepeatableCalls int64 `json:"repeatable_calls"` // reads and commands that can be compared
+	UncomparedCalls int64 `json:"uncompared_calls"` // those that cannot, such as imported ones
 	RepeatedCalls   int64 `json:"repeated_calls"`   // stale reads and reruns
 	Usage
 }
@@ -140,6 +141,7 @@ func (s *Score) include(other Score) {
 	s.ToolCalls += other.ToolCalls
 	s.FailedToolCalls += other.FailedToolCalls
 	s.RepeatableCalls += other.RepeatableCalls
+	s.UncomparedCalls += other.UncomparedCalls
 	s.RepeatedCalls += other.RepeatedCalls
 	s.add(other.Usage)
 }
@@ -147,12 +149,15 @@ func (s *Score) include(other Score) {
 // rate sets the rates and the score from the counts and costs.
 func (s *Score) rate() {
 	s.ErrorRate = float64(s.FailedToolCalls) / float64(max(s.ToolCalls, 1))
-	s.Redundancy = float64(s.RepeatedCalls) / float64(max(s.RepeatableCalls, 1))
+	redundancy := float64(s.RepeatedCalls) / float64(max(s.RepeatableCalls, 1))
+	if s.RepeatableCalls > 0 || s.UncomparedCalls == 0 {
+		s.Redundancy = &redundancy
+	}
 	retryShare := float64(s.RetryTurns) / float64(max(s.Turns, 1))
 	if s.RetryCostUSD != nil && s.PricedUSD() > 0 {
 		retryShare = *s.RetryCostUSD / s.PricedUSD()
 	}
-	s.Quality = (1 - s.ErrorRate) * (1 - s.Redundancy) * (1 - retryShare)
+	s.Quality = (1 - s.ErrorRate) * (1 - redundancy) * (1 - retryShare)
 }
 
 // badness is what an order sorts by. By a rate, sessions with few calls come after all others.
@@ -166,7 +171,7 @@ func (s Score) badness(sort string) float64 {
 	case "errors":
 		rate = s.ErrorRate
 	case "redundancy":
-		rate = s.Redundancy
+		rate = *cmp.Or(s.Redundancy, new(-1.0))
 	}
 	if s.ToolCalls < fewCalls {
 		return rate - 2
@@ -204,7 +209,7 @@ func (s Score) cells(isReadOnly bool) []any {
 		onboarding = "-"
 	}
 	score := fmt.Sprintf("%.2f", s.Quality)
-	return []any{s.ToolCalls, score, s.ErrorRate, s.Redundancy, onboarding, orUnknown(s.RetryCostUSD), s.markedCost()}
+	return []any{s.ToolCalls, score, s.ErrorRate, orUnknown(s.Redundancy), onboarding, orUnknown(s.RetryCostUSD), s.markedCost()}
 }
 
 // Notes implements [Report].
@@ -214,6 +219,9 @@ func (s *Scores) Notes() []string {
 		"Repeats: reads and commands that gave nothing new. See `observer discover`.",
 		"Onboard: spent before the first edit; - if there was none. It is not scored.",
 		"Retries: spent between a failure and the next success, for at most 5 turns.",
+	}
+	if s.Total.UncomparedCalls > 0 {
+		notes = append(notes, fmt.Sprintf("Repeats and scores leave out %s that cannot be compared, such as imported ones.", number.Counted(s.Total.UncomparedCalls, "call")))
 	}
 	if slices.ContainsFunc(s.Rows, func(r SessionScore) bool { return r.ToolCalls < fewCalls }) && len(s.Rows) > 1 {
 		notes = append(notes, fmt.Sprintf("By a rate, sessions with fewer than %d calls come last.", fewCalls))

@@ -88,7 +88,7 @@ func TestScoreRules(t *testing.T) {
 	}
 	for _, row := range scores.Rows {
 		cells := row.cells(row.IsReadOnly)
-		got[row.ID] = fmt.Sprintf("%.2f %.2f %.2f %v %v", row.Quality, row.ErrorRate, row.Redundancy, cells[4], cells[5])
+		got[row.ID] = fmt.Sprintf("%.2f %.2f %.2f %v %v", row.Quality, row.ErrorRate, *row.Redundancy, cells[4], cells[5])
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

@@ -3,8 +3,9 @@
 with calls as (
     select
         session_id, count(status) as tool_calls, count(*) filter (status = 'failed') as failed_tool_calls,
-        count(*) filter (kind in ('read', 'command') and status is not null and input_hash is not null) as repeatable_calls -- not imported ones
-    from selected_actions
+        count(*) filter (kind in ('read', 'command') and status is not null and input_hash is not null) as repeatable_calls,
+        count(*) filter (kind in ('read', 'command') and status is not null and input_hash is null) as uncompared_calls
+    from selected_actions {{if not .some_places}}join scopes on scopes.id = scope_id{{end}}
     {{if .session}}where session_id = $session{{end}}
     group by session_id
 ),
