@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -57,6 +58,9 @@ func (a *app) checkup(ctx context.Context) (c *doctor.Checkup, err error) {
 	if c.Source, err = a.source(ctx, true); err != nil {
 		return nil, err
 	}
+	var reading sync.WaitGroup
+	reading.Go(func() { c.ReadStore(ctx) })
+	defer reading.Wait()
 	survey := a.scanner().Survey()
 	for _, root := range survey.Roots {
 		isConfigured := slices.Contains(a.config.Observer.Roots[root.Tool], root.Path)
