@@ -14,10 +14,20 @@ import (
 // write adds a message with its text.
 func (c *conversation) write(role event.Role, text string) {
 	c.say(role, 100)
-	c.Messages[len(c.Messages)-1].Text.Hash = xxh3.HashString(text)
-	start := len(c.TextBytes)
+	c.Messages[len(c.Messages)-1].Text.Hash = c.store(text)
+}
+
+// output adds a tool call with the text that it returned.
+func (c *conversation) output(text string) {
+	c.call(event.Web, "", 100)
+	c.Actions[len(c.Actions)-1].Output.Hash = c.store(text)
+}
+
+func (c *conversation) store(text string) (hash uint64) {
+	hash, start := xxh3.HashString(text), len(c.TextBytes)
 	c.TextBytes = append(c.TextBytes, text...)
-	c.Texts = append(c.Texts, event.Text{Hash: c.Messages[len(c.Messages)-1].Text.Hash, Start: start, End: len(c.TextBytes)})
+	c.Texts = append(c.Texts, event.Text{Hash: hash, Start: start, End: len(c.TextBytes)})
+	return hash
 }
 
 func TestSearch(t *testing.T) {
@@ -63,4 +73,29 @@ func TestSnippetMarksAnyWordOfAText(t *testing.T) {
 			t.Fatalf("%q is not marked in %q", word, got)
 		}
 	})
+}
+
+func TestSearchRanksLongOutputsByWholeWordsToo(t *testing.T) {
+	c := newConversation("claude-code", "s")
+	c.Sessions = append(c.Sessions, event.Session{Origin: c.at, Title: "Clean up"})
+	c.write(event.Prompt, "diskette")
+	c.output("a disk")
+	c.output("the disk" + strings.Repeat(".", 592))
+	c.output("no diskette" + strings.Repeat(".", 589))
+	c.output("diskettes")
+	source := sourceOf(t, c)
+	want := []float64{2.971, 2.462, 2.25, 0.957, 0.25} // 2 + 200/206, 1.5 + 200/208, 2 + 200/800, 200/209, 200/800
+	for limit := 1; limit <= len(want); limit++ {
+		results, err := source.Search(t.Context(), everything, SearchOptions{Query: "disk", Limit: limit})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []float64
+		for _, hit := range results.Rows {
+			got = append(got, hit.Relevance)
+		}
+		if diff := cmp.Diff(want[:limit], got); diff != "" || results.Matches != 5 || results.Rows[0].Title != "Clean up" {
+			t.Errorf("limit %d: %d matches, the first in %q %s", limit, results.Matches, results.Rows[0].Title, diff)
+		}
+	}
 }

@@ -36,11 +36,14 @@ func nameSessions[T any, P interface {
 		After       string `json:"id_after"`
 		FirstPrompt string `json:"first_prompt"`
 	}
-	ids := make([]string, len(rows))
+	ids, untitled := make([]string, len(rows)), []string{""} // which keeps the list from being null
 	for i := range rows {
-		ids[i] = P(&rows[i]).sessionName().ID
+		name := P(&rows[i]).sessionName()
+		if ids[i] = name.ID; name.Title == "" {
+			untitled = append(untitled, name.ID)
+		}
 	}
-	found, err := queries.All[facts](ctx, snapshot, "session_names", queries.Args{"ids": ids})
+	found, err := queries.All[facts](ctx, snapshot, "session_names", queries.Args{"ids": ids, "untitled": untitled})
 	byID := make(map[string]facts)
 	for _, f := range found {
 		byID[f.ID] = f

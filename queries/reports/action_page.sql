@@ -17,5 +17,5 @@ select
     {{if .with_excerpts}}, text as output_excerpt{{end}}
 from listed
 join places using (scope_id)
-{{if .with_excerpts}}left join (from texts where id in (select result_hash from listed)) on id = result_hash{{end}}
+{{if .with_excerpts}}left join texts_among((select list(result_hash) from listed)) on id = result_hash{{end}}
 order by occurred_at desc, position desc, key

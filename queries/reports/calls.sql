@@ -24,5 +24,5 @@ with found as materialized (
 
 select found.* exclude (position){{if .with_output}}, text as output_excerpt{{end}}
 from found
-{{if .with_output}}left join (from texts where id in (select result_hash from found)) on id = result_hash{{end}}
+{{if .with_output}}left join texts_among((select list(result_hash) from found)) on id = result_hash{{end}}
 order by occurred_at desc, position desc, action_id

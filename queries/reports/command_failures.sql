@@ -26,5 +26,5 @@ fixes as (
 select failed_runs.* exclude (result_hash), files_changed, text as output_excerpt
 from failed_runs
 left join fixes using (action_id)
-left join (from texts where id in (select result_hash from failed_runs)) on id = result_hash
+left join texts_among((select list(result_hash) from failed_runs)) on id = result_hash
 order by occurred_at desc, action_id

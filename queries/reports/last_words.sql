@@ -7,5 +7,5 @@ with latest as materialized (
 )
 
 select role, said_at as occurred_at, text as text_excerpt
-from latest left join (from texts where id in (select text_hash from latest)) on id = text_hash
+from latest left join texts_among((select list(text_hash) from latest)) on id = text_hash
 order by role

@@ -1,23 +1,25 @@
 -- One row per distinct text that matches all $patterns, for the best $limit, at its latest
 -- occurrence. The patterns are the query's terms, quoted in Go. The switch terms numbers them.
 -- docs/sessions.md explains the ranking.
-with commands as not materialized (
-    select *, if(kind = 'command', target, detail) as command
+with commands as materialized (
+    select if(kind = 'command', target, detail) as text, key, scope_id, occurred_at
     from selected_actions
-    where kind in ('command', 'read')
+    where kind in ('command', 'read') {{template "has_terms" .}}
 ),
 
-matching as (
+-- Telling whole words is the dearest step. It is put off for long outputs, which seldom rank.
+-- Materialized, or the texts would be carried through the join.
+matching as materialized (
     select
-        id,
-        (0 {{range .terms}} + regexp_matches(text, $whole_words[{{.}}])::int{{end}}) * 2 / len($patterns)
-            {{if gt (len .terms) 1}} + regexp_matches(text, $phrase)::int * 2{{end}}
-            + 200 / (200 + strlen(text)) as fit
+        id, if(is_long_output, null, {{template "word_points" .}}) as word_points,
+        {{if gt (len .terms) 1}}regexp_matches(text, $phrase)::int * 2{{else}}0{{end}} as phrase_points,
+        200 / (200 + strlen(text)) as size_points
     from (
-        select id, text from texts {{if not .in_texts}}where false{{end}}
-        {{if .in_commands}}union all select hash(command), command from (select distinct command from commands){{end}}
+        select id, text, strlen(text) > 400 and id not in (select text_hash from message_rows where text_hash is not null) as is_long_output
+        from texts {{if not .in_texts}}where false{{end}}
+        {{if .in_commands}}union all select hash(text), text, false from (select distinct text from commands){{end}}
     )
-    where true {{range .terms}} and regexp_matches(text, $patterns[{{.}}]){{end}}
+    where true {{template "has_terms" .}}
 ),
 
 occurrences as (
@@ -27,35 +29,55 @@ occurrences as (
         {{if .some_places}}and scope_id in (select scope_id from selected_places){{end}}
         {{if .models}}and scope_id in (select scope_id from selected_turns){{end}}
     {{if .in_outputs}}union all select result_hash, 'output', key, scope_id, occurred_at from selected_actions{{end}}
-    {{if .in_commands}}union all select hash(command), 'command', key, scope_id, occurred_at from commands{{end}}
+    {{if .in_commands}}union all select hash(text), 'command', key, scope_id, occurred_at from commands{{end}}
 ),
 
 hits as materialized (
-    select *, fit + case found_in when 'prompt' then 1.5 when 'reply' then 1 when 'command' then 0.5 else 0 end as relevance
+    select *, case found_in when 'prompt' then 1.5 when 'reply' then 1 when 'command' then 0.5 else 0 end as place_points
     from occurrences join matching using (id)
     {{if .session}}where scope_id in (select id from scopes where session_id = $session){{end}}
 ),
 
-best as (
-    select id, max(relevance) as relevance, max(occurred_at) as last_at, count(*) as count, count(*) over () as all_texts
+found as materialized (
+    select id, max(columns('_points$')), max(occurred_at) as last_at, count(*) as count
     from hits
     group by id
+),
+
+-- The long outputs that whole words could lift among the best.
+contenders as (
+    select id
+    from found
+    where word_points is null and 2 + {{template "other_points"}} >= (
+        select min(known) from (select coalesce(word_points, 0) + {{template "other_points"}} as known from found order by known desc limit $limit)
+    )
+),
+
+best as (
+    select id, coalesce(word_points, late_points, 0) + {{template "other_points"}} as relevance, last_at, count
+    from found
+    left join (select id, {{template "word_points" .}} as late_points from texts_among((select list(id) from contenders))) using (id)
     order by relevance desc, last_at desc, id
     limit $limit
 ),
 
-latest as (
-    select distinct on (id) id, best.relevance, count, all_texts, found_in, key, scope_id, occurred_at
+latest as materialized (
+    select distinct on (id) id, relevance, count, found_in, key, scope_id, occurred_at
     from best join hits using (id)
-    order by hits.relevance desc, occurred_at desc, key
+    order by place_points desc, occurred_at desc, key
 )
 
 select
-    found_in, latest.occurred_at, tool, project, session_id, agent_id, call_id, name, target, status::varchar as status,
-    count, all_texts, round(relevance, 3) as relevance,
+    found_in, latest.occurred_at, tool, project, session_id, title, agent_id, call_id, name, target, status::varchar as status,
+    count, (select count(*) from found) as all_texts, round(relevance, 3) as relevance,
     case when found_in <> 'command' then text when kind = 'command' then target else detail end as text
 from latest
 join places using (scope_id)
-left join texts using (id)
+left join session_facts using (tool, session_id)
+left join texts_among((select list(id) from latest)) using (id)
 left join (select key, call_id, name, kind, target, detail, status from action_rows where counts) using (key)
 order by latest.relevance desc, latest.occurred_at desc, id
+
+{{define "has_terms"}}{{range .terms}} and regexp_matches(text, $patterns[{{.}}]){{end}}{{end}}
+{{define "word_points"}}(0 {{range .terms}} + regexp_matches(text, $whole_words[{{.}}])::int{{end}}) * 2 / len($patterns){{end}}
+{{define "other_points"}}phrase_points + size_points + place_points{{end}}

@@ -27,8 +27,5 @@ select
     event, occurred_at, agent_id, turn_key, {{if .in_full}}coalesce(text, note){{else}}left(coalesce(text, note), 400){{end}} as text, context_tokens,
     call_id, name, kind, target, detail, status, duration_ms, result_bytes
 from own
-left join (
-    select id, text from texts
-    where rowid in (select rowid from texts where id in (select text_hash from own)) -- as in session_names.sql
-) on id = text_hash
+left join texts_among((select list(text_hash) from own)) on id = text_hash
 order by occurred_at, position, key

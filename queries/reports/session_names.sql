@@ -1,4 +1,5 @@
--- One row per session among $ids, with how it began and the ids that sort next to its own.
+-- One row per session among $ids, with the ids that sort next to its own, and for those
+-- among $untitled, how it began.
 with neighbours as (
     select session_id, lag(session_id) over by_id as id_before, lead(session_id) over by_id as id_after
     from (select distinct session_id from scopes)
@@ -9,16 +10,14 @@ with neighbours as (
 openings as materialized (
     select session_id, arg_min(text_hash, (text_bytes < 12, occurred_at, position)) as id
     from message_rows join scopes on scopes.id = scope_id
-    where counts and role = 'prompt' and agent_id is null and list_contains($ids, session_id)
+    where counts and role = 'prompt' and agent_id is null and list_contains($untitled, session_id)
     group by session_id
 ),
 
--- By rowid, only the blocks with these texts are read; by id, all are.
 -- Elements such as <ide_selection>, and pasted images, come before what was typed.
 prompts as (
     select id, left(regexp_replace(text, '(?s)^(\s*<[\w-]+>.*?</[\w-]+>|\s*\[attachment \w+\])+\s*([^<\s])', '\2'), 300) as first_prompt
-    from texts
-    where rowid in (select rowid from texts where id in (select id from openings))
+    from texts_among((select list(id) from openings))
 )
 
 select session_id, id_before, id_after, first_prompt

@@ -39,9 +39,7 @@ news as materialized (
     where load > $after
     {{if .pattern}}
         and (regexp_matches(concat_ws(' ', name, note, detail), $pattern) or coalesce(text_hash, result_hash) in (
-            select id from texts
-            where rowid in (select rowid from texts where id in (select coalesce(text_hash, result_hash) from own))
-                and regexp_matches(text, $pattern)
+            select id from texts_among((select list(coalesce(text_hash, result_hash)) from own)) where regexp_matches(text, $pattern)
         ))
     {{end}}
 )
@@ -50,9 +48,6 @@ select
     (key >> 11)::bigint as id, kind, epoch_ms(occurred_at) as at_ms, position, agent_id, name, action, status, duration_ms,
     left(coalesce(text, note), 160) as text, context_tokens, output_tokens, cost_usd, stamp
 from news
-left join (
-    select id, text from texts
-    where rowid in (select rowid from texts where id in (select text_hash from news)) -- as in session_names.sql
-) as stored on stored.id = text_hash
+left join texts_among((select list(text_hash) from news)) as stored on stored.id = text_hash
 union all by name
 select max(load)::bigint as id, sum(stamp)::bigint as stamp from own

@@ -2,7 +2,7 @@
 -- in the session since could have changed that and no compaction had dropped it.
 with repeated as materialized (
     select scope_id
-    from action_rows
+    from action_rows join (select distinct scope_id from action_rows where occurred_at >= $from) using (scope_id)
     where counts and kind = 'command' and status is not null and target is not null
     group by scope_id, hash(target, result_hash)
     having count(*) > 1 and max(occurred_at) >= $from

@@ -14,9 +14,10 @@ repeats as materialized (
     select
         key, turn_key, scope_id, session_id, source_id, reader, occurred_at, position, target, result_hash, result_bytes,
         lag(position) over same_read as earlier_position
-    from action_rows join logs using (scope_id)
+    from action_rows
+    join logs using (scope_id)
+    join (select distinct source_id from action_rows where occurred_at >= $from and occurred_at < $to) using (source_id)
     where kind = 'read' and status = 'ok' and result_hash is not null and (counts or distance >= 2)
-        and source_id in (select source_id from action_rows where occurred_at >= $from and occurred_at < $to)
     window same_read as (partition by hash(source_id, reader, target, first_line, last_line, result_hash) order by position, counts desc, key)
     qualify counts and lag(key) over same_read <> key
 ),
@@ -29,7 +30,7 @@ compactions as (
 
 -- Materialized, or the search below would be run over every text in the store.
 short_results as materialized (
-    select id as result_hash, text from texts where id in (select result_hash from repeats where result_bytes < 400)
+    select id as result_hash, text from texts_among((select list(result_hash) from repeats where result_bytes < 400))
 ),
 
 -- Claude Code answers a needless read with a short note in place of the file.
