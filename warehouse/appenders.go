@@ -7,9 +7,6 @@ import (
 	"database/sql/driver"
 	"errors"
 	"fmt"
-	"strings"
-	"time"
-	"unicode/utf8"
 
 	"github.com/duckdb/duckdb-go/v2"
 )
@@ -87,19 +84,6 @@ func (a *appenders) flush(out *appender) (err error) {
 	return cmp.Or(err, out.Flush())
 }
 
-// dropCachedBlocks frees the written blocks that DuckDB keeps up to its memory
-// limit. Doing that in steps costs a fraction of what staying at a low limit does.
-func dropCachedBlocks(conn *sql.Conn) error {
-	const query = "select sum(memory_usage_bytes)::bigint from duckdb_memory() where tag <> 'BASE_TABLE'"
-	const headroom = 16 << 20
-	var needed int64
-	if err := conn.QueryRowContext(context.Background(), query).Scan(&needed); err != nil {
-		return err
-	}
-	_, err := conn.ExecContext(context.Background(), fmt.Sprintf("set memory_limit = '%dB'; reset memory_limit", needed+headroom))
-	return err
-}
-
 func (a *appenders) close() error {
 	for _, out := range a.tables {
 		a.err = errors.Join(a.err, out.Close())
@@ -109,32 +93,4 @@ func (a *appenders) close() error {
 		a.err = cmp.Or(a.err, err)
 	}
 	return a.err
-}
-
-// text returns s as a column value: null if empty, and valid UTF-8, as DuckDB demands.
-func text[S ~string](s S) driver.Value {
-	if s == "" {
-		return nil
-	}
-	if utf8.ValidString(string(s)) {
-		return string(s)
-	}
-	return strings.ToValidUTF8(string(s), "\uFFFD")
-}
-
-// nonZero returns v as a column value, with null for its type's zero.
-func nonZero[T comparable](v T) driver.Value {
-	var zero T
-	if v == zero {
-		return nil
-	}
-	return v
-}
-
-// moment returns t as a column value. A time that no log could mean is null.
-func moment(t time.Time) driver.Value {
-	if year := t.Year(); year <= 1 || year > 9999 {
-		return nil
-	}
-	return t
 }

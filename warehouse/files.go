@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"observer/internal/files"
 )
@@ -41,15 +42,23 @@ func (s *Store) Remove(ctx context.Context) error {
 			return err
 		}
 	}
+	return s.removeSpillFolders(0)
+}
+
+// abandonedAfter is how long a spill folder must lie idle to be taken for a killed process's.
+const abandonedAfter = 24 * time.Hour
+
+// removeSpillFolders removes those of any process that have not changed for some time.
+func (s *Store) removeSpillFolders(idle time.Duration) (err error) {
 	entries, _ := os.ReadDir(filepath.Dir(s.path)) // it may never have been made
 	for _, entry := range entries {
 		if path := filepath.Join(filepath.Dir(s.path), entry.Name()); entry.IsDir() && isSpillFolder(s.path, path) {
-			if err := os.RemoveAll(path); err != nil { // of a process that was killed
-				return err
+			if info, gone := entry.Info(); gone == nil && time.Since(info.ModTime()) >= idle {
+				err = errors.Join(err, os.RemoveAll(path))
 			}
 		}
 	}
-	return nil
+	return err
 }
 
 // isSpillFolder reports whether path is the [spillFolder] of any process.

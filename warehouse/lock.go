@@ -64,6 +64,7 @@ func (s *Store) BeginScan(ctx context.Context) (end func(), err error) {
 	if err != nil {
 		return nil, err
 	}
+	_ = s.removeSpillFolders(abandonedAfter) // they only take up room
 	return s.options.sign(lock, 0), nil
 }
 

@@ -48,3 +48,16 @@ func liftMemoryLimit(ctx context.Context, conn *sql.Conn) error {
 	_, err := conn.ExecContext(context.WithoutCancel(ctx), "reset memory_limit")
 	return err
 }
+
+// dropCachedBlocks frees the written blocks that DuckDB keeps up to its memory
+// limit. Doing that in steps costs a fraction of what staying at a low limit does.
+func dropCachedBlocks(conn *sql.Conn) error {
+	const query = "select sum(memory_usage_bytes)::bigint from duckdb_memory() where tag <> 'BASE_TABLE'"
+	const headroom = 16 << 20
+	var needed int64
+	if err := conn.QueryRowContext(context.Background(), query).Scan(&needed); err != nil {
+		return err
+	}
+	_, err := conn.ExecContext(context.Background(), fmt.Sprintf("set memory_limit = '%dB'; reset memory_limit", needed+headroom))
+	return err
+}

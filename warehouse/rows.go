@@ -3,7 +3,6 @@ package warehouse
 import (
 	"cmp"
 	"database/sql/driver"
-	"strconv"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -160,41 +159,6 @@ func (l *load) event(table string, origin event.Origin, key uint64, quality int6
 	l.append(table, l.row...)
 }
 
-// A tariff is a row of the table of that name.
-type tariff struct {
-	model, billedAs, tier, region, estimated string
-	isSum, notRecorded                       bool
-}
-
-func (t tariff) id() uint64 {
-	return hash(t.model, t.billedAs, t.tier, t.region, t.estimated, strconv.FormatBool(t.isSum), strconv.FormatBool(t.notRecorded))
-}
-
-func scopeID(s event.Scope) uint64 {
-	return hash(s.Tool, s.Session, s.Agent, s.Folder, s.Branch, strconv.Itoa(s.Witness))
-}
-
-// A dimension collects the distinct values that a load's events refer to by id.
-type dimension[T comparable] struct {
-	identify func(T) uint64
-	ids      map[T]uint64
-
-	last   T // most events have the same value as the one before
-	lastID driver.Value
-}
-
-func newDimension[T comparable](identify func(T) uint64) dimension[T] {
-	return dimension[T]{identify: identify, ids: make(map[T]uint64)}
-}
-
-func (d *dimension[T]) id(value T) driver.Value {
-	if value != d.last || d.lastID == nil {
-		id := d.identify(value)
-		d.last, d.lastID, d.ids[value] = value, id, id
-	}
-	return d.lastID
-}
-
 // addSummaries appends the rows that are written once per load.
 func (l *load) addSummaries() {
 	for scope, id := range l.scopes.ids {
@@ -218,13 +182,4 @@ func (l *load) cursor(c *event.Cursor) {
 	l.err = cmp.Or(l.err, err)
 	l.append("sources", uint64(c.Source), l.number, text(c.Path), c.Tool, c.Stamp.Size, c.Stamp.Modified, c.Stamp.Version, c.Stamp.Companions,
 		c.Pass, c.PartialPasses, c.Offset, c.Lines, c.Fingerprint, state)
-}
-
-// hash returns the key for an identity, or 0 for an empty one. Keys are stored,
-// so this must never change. Among 20 million, the chance of any clash is 1 in 100,000.
-func hash(parts ...string) uint64 {
-	if identity := strings.Join(parts, "\x00"); identity != "" {
-		return xxh3.HashString(identity)
-	}
-	return 0
 }

@@ -79,6 +79,19 @@ func TestRemoveLeavesOnlyWhatIsNotOurs(t *testing.T) {
 	}
 }
 
+func TestScanRemovesTheSpillOfKilledProcesses(t *testing.T) {
+	s := newStore(t)
+	abandoned, inUse := s.Path()+".tmp-1", s.Path()+".tmp-2"
+	check(t, errors.Join(os.MkdirAll(abandoned, 0o700), os.MkdirAll(inUse, 0o700)))
+	check(t, os.Chtimes(abandoned, time.Time{}, time.Now().Add(-25*time.Hour)))
+	end, err := s.BeginScan(t.Context())
+	check(t, err)
+	end()
+	if left, _ := filepath.Glob(s.Path() + ".tmp-*"); !slices.Equal(left, []string{inUse}) {
+		t.Errorf("got %v, want only the folder in use", left)
+	}
+}
+
 func TestOtherFilesAreRefusedUntouched(t *testing.T) {
 	duckDB := func(script string) func(string) {
 		return func(path string) {

@@ -108,12 +108,7 @@ func (d *decoder) turn(turn event.Turn, call counts, out *ingest.Recorder) bool 
 	if call.Input == 0 && call.Output == 0 {
 		return false
 	}
-	turn.Tokens = event.Tokens{
-		Input:        max(0, call.Input-call.Cached-call.CacheWrite),
-		CacheRead:    call.Cached,
-		CacheWrite5m: call.CacheWrite,
-		Output:       call.Output,
-	}
+	turn.Tokens = event.SplitPrompt(call.Input, call.Cached, call.CacheWrite, call.Output)
 	turn.Model, turn.Tier, turn.Reasoning, turn.WebSearches = cmp.Or(turn.Model, d.Model), d.Tier, call.Reasoning, d.Usage.Searches
 	d.Usage.Last, d.Usage.Searches = turn, 0
 	out.Turn(turn)
