@@ -100,16 +100,16 @@ func (s Source) Score(ctx context.Context, selection queries.Selection, opts Sco
 }
 
 func (s *Scores) gather(sessions []SessionRow, rows []scoreRow) {
-	byID := make(map[string]scoreRow, len(rows))
+	byID := make(map[[2]string]scoreRow, len(rows))
 	for _, row := range rows {
-		byID[row.ID] = row
+		byID[[2]string{row.Tool, row.ID}] = row
 	}
 	for _, session := range sessions {
-		row, ok := byID[session.ID]
+		row, ok := byID[[2]string{session.Tool, session.ID}]
 		if !ok {
 			continue
 		}
-		row.SessionName, row.Tool, row.Project, row.Usage = session.SessionName, session.Tool, session.Project, session.Usage
+		row.SessionName, row.Project, row.Usage = session.SessionName, session.Project, session.Usage
 
 		// No turns cost nothing, if the log would have shown them.
 		isKnown := row.IsTraced && row.CostUSD != nil

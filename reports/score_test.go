@@ -121,3 +121,21 @@ func TestScoreRanksFewCallsLast(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestScoreTellsToolsWithOneSessionIDApart(t *testing.T) {
+	roo, kilo := newConversation("roo-code", "task"), newConversation("kilo-code", "task")
+	roo.fail(event.Command, "make")
+	kilo.at.Position = 100
+	kilo.call(event.Command, "make", 20)
+	scores, err := sourceOf(t, roo, kilo).Score(t.Context(), everything, ScoreOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := make(map[string]float64)
+	for _, row := range scores.Rows {
+		got[row.Tool] = row.ErrorRate
+	}
+	if diff := cmp.Diff(map[string]float64{"roo-code": 1, "kilo-code": 0}, got); diff != "" || scores.Total.ToolCalls != 2 {
+		t.Error(scores.Total.ToolCalls, diff)
+	}
+}

@@ -1,26 +1,31 @@
 -- One row per session with selected tool calls. docs/sessions.md has the definitions.
 -- A cost is null when none of its turns has a price.
-with calls as (
-    select
-        session_id, count(status) as tool_calls, count(*) filter (status = 'failed') as failed_tool_calls,
-        count(*) filter (kind in ('read', 'command') and status is not null and input_hash is not null) as repeatable_calls,
-        count(*) filter (kind in ('read', 'command') and status is not null and input_hash is null) as uncompared_calls
-    from selected_actions {{if not .some_places}}join scopes on scopes.id = scope_id{{end}}
+with members as materialized (
+    select id as scope_id, hash(tool, session_id) as session, hash(tool, session_id, agent_id) as thread
+    from scopes
     {{if .session}}where session_id = $session{{end}}
-    group by session_id
+),
+
+calls as (
+    select
+        session, count(status) as tool_calls, count(*) filter (status = 'failed') as failed_tool_calls,
+        count(status) filter (kind in ('read', 'command') and input_hash is not null) as repeatable_calls,
+        count(status) filter (kind in ('read', 'command') and input_hash is null) as uncompared_calls
+    from selected_actions join members using (scope_id)
+    group by session
 ),
 
 repeats as (
-    select session_id, count(*) as repeated_calls
-    from (select session_id from stale_reads union all select session_id from reruns)
-    group by session_id
+    select session, count(*) as repeated_calls
+    from (select scope_id from stale_reads union all select scope_id from reruns) join members using (scope_id)
+    group by session
 ),
 
 first_changes as (
-    select session_id, min(occurred_at) as changed_at, arg_min(turn_key, occurred_at) as changing_turn
-    from action_rows join scopes on scopes.id = scope_id
+    select session, min(occurred_at) as changed_at, arg_min(turn_key, occurred_at) as changing_turn
+    from action_rows join members using (scope_id)
     where counts and kind in ('edit', 'write') and status is distinct from 'failed'
-    group by session_id
+    group by session
 ),
 
 -- Each flag is null if the turn made no call of that sort.
@@ -48,28 +53,28 @@ steps as (
 
 judged as (
     select
-        session_id, turn_key, cost_usd, coalesce(command_failed, change_failed, other_failed) is not null as has_calls,
+        session, turn_key, cost_usd, coalesce(command_failed, change_failed, other_failed) is not null as has_calls,
         occurred_at < changed_at and turn_key is distinct from changing_turn as is_onboarding,
         last_value(command_failed ignore nulls) over recent or last_value(change_failed ignore nulls) over recent
             or last_value(other_failed ignore nulls) over recent as is_retry
-    from steps join scopes on scopes.id = scope_id left join first_changes using (session_id)
-    {{if .session}}where session_id = $session{{end}}
-    window recent as (partition by hash(session_id, agent_id) order by occurred_at, position rows between 5 preceding and 1 preceding)
+    from steps join members using (scope_id) left join first_changes using (session)
+    window recent as (partition by thread order by occurred_at, position rows between 5 preceding and 1 preceding)
 ),
 
 costs as (
     select
-        session_id, bool_or(has_calls) as is_traced,
+        session, bool_or(has_calls) as is_traced,
         count(*) filter (is_onboarding) as onboarding_turns, (sum(cost_usd) filter (is_onboarding))::double as onboarding_cost_usd,
         count(*) filter (is_retry) as retry_turns, (sum(cost_usd) filter (is_retry))::double as retry_cost_usd
     from judged
     where turn_key is not null
-    group by session_id
+    group by session
 )
 
-select calls.*, repeated_calls, changed_at is null as is_read_only, costs.* exclude (session_id)
+select tool, session_id, calls.* exclude (session), repeated_calls, changed_at is null as is_read_only, costs.* exclude (session)
 from calls
-left join repeats using (session_id)
-left join first_changes using (session_id)
-left join costs using (session_id)
+join (select distinct tool, session_id, hash(tool, session_id) as session from scopes) using (session)
+left join repeats using (session)
+left join first_changes using (session)
+left join costs using (session)
 where tool_calls > 0
