@@ -3,8 +3,8 @@
 // The SQL is layered: macros, then views over the warehouse's tables, then one
 // file per report. A file refers to the others by name, and to the values of a
 // request as $parameters, which are always bound: templates only choose among
-// fixed clauses. To add a report, put a file in
-// reports and read it with [All] into a struct whose JSON names are its columns.
+// fixed clauses. To add a report, put a file in reports and read it with [All]
+// into a struct whose JSON names are its columns.
 package queries
 
 import (

@@ -32,14 +32,21 @@ var Sources = []string{"auto", "proxy", "jsonl"}
 // and it then gets the zone's offset of this time.
 var earliestLog = time.Date(2021, 1, 1, 0, 0, 0, 0, time.UTC)
 
-func (s Selection) parameters() Args {
-	from, to := time.Time{}, time.Date(10000, 1, 1, 0, 0, 0, 0, time.UTC)
+// Bounds returns the first moment of the selection and the first one after it, in UTC.
+// A query covers other times when it is given them as the arguments from and to.
+func (s Selection) Bounds() (from, to time.Time) {
+	from, to = time.Time{}, time.Date(10000, 1, 1, 0, 0, 0, 0, time.UTC)
 	if !s.Since.IsZero() {
 		from = startOfDay(s.Since, s.Zone)
 	}
 	if !s.Until.IsZero() {
 		to = startOfDay(s.Until.AddDate(0, 0, 1), s.Zone)
 	}
+	return from, to
+}
+
+func (s Selection) parameters() Args {
+	from, to := s.Bounds()
 	changes, offsets := zoneOffsets(s.Zone,
 		slices.MaxFunc([]time.Time{from, earliestLog}, time.Time.Compare),
 		slices.MinFunc([]time.Time{to, time.Now().AddDate(1, 0, 0)}, time.Time.Compare))

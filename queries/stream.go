@@ -74,13 +74,13 @@ func (s *Snapshot) stream(ctx context.Context, zone *time.Location, query string
 	}
 	defer rows.Close()
 	columns, err := rows.ColumnTypes()
+	if err != nil {
+		return nil, err
+	}
 	for i, column := range columns {
 		cellType, cast := reduce(column.DatabaseTypeName())
 		stream.Columns = append(stream.Columns, Column{column.Name(), cellType})
 		stream.casts = append(stream.casts, fmt.Sprintf("#%d::%s", i+1, cast))
-	}
-	if err != nil {
-		return nil, err
 	}
 	return stream, rows.Err()
 }

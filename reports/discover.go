@@ -70,8 +70,8 @@ func (s Source) Discover(ctx context.Context, selection queries.Selection, limit
 		return nil, err
 	}
 	stale, reruns, shared := findings(calls, "stale_read"), findings(calls, "rerun"), findings(calls, "handover")
-	dearest := func(all []Finding) []Finding { return all[:min(cmp.Or(limit, defaultListed), len(all))] }
-	d.StaleReads, d.Reruns, d.SharedFiles = dearest(stale), dearest(reruns), dearest(shared)
+	limit = cmp.Or(limit, defaultListed)
+	d.StaleReads, d.Reruns, d.SharedFiles = firstRows(stale, limit), firstRows(reruns, limit), firstRows(shared, limit)
 	d.UnpricedModels = append([]string{}, d.Total.UnpricedModels...)
 
 	sum := &d.Summary

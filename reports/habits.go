@@ -25,11 +25,11 @@ type habitPlace struct {
 
 // A habitStep is a row of habit_steps.sql.
 type habitStep struct {
-	ScopeID  uint64      `json:"scope_id"`
-	AtMS     int64       `json:"at_ms"`
-	Target   string      `json:"target"`
-	Event    habit.Event `json:"event"`
-	OutputID uint64      `json:"output_id"`
+	ScopeID  uint64 `json:"scope_id"`
+	AtMS     int64  `json:"at_ms"`
+	Target   string `json:"target"`
+	Event    int64  `json:"event"` // a habit.Event
+	OutputID uint64 `json:"output_id"`
 }
 
 // Histories returns the selected work on each project, the one with most sessions first.
@@ -55,7 +55,7 @@ func (s Source) histories(ctx context.Context, selection queries.Selection, with
 				scopes[place.ScopeID] = &places[i]
 			}
 		}
-		if steps, err = queries.All[habitStep](ctx, snapshot, "habit_steps", queries.Args{"with_reads": withReads}); err != nil {
+		if steps, err = readHabitSteps(ctx, snapshot, withReads); err != nil {
 			return err
 		}
 		complaints, err = readComplaints(ctx, snapshot, scopes, steps)
@@ -67,19 +67,32 @@ func (s Source) histories(ctx context.Context, selection queries.Selection, with
 	return replayHabits(scopes, worktrees, steps, complaints, selection.Zone), period, nil
 }
 
+func readHabitSteps(ctx context.Context, snapshot *queries.Snapshot, withReads bool) (steps []habitStep, err error) {
+	targets := make(map[string]string) // most recur, and are kept once
+	err = queries.Each(ctx, snapshot, "habit_steps", queries.Args{"with_reads": withReads}, func(step *habitStep) {
+		if _, ok := targets[step.Target]; !ok {
+			targets[step.Target] = step.Target
+		}
+		step.Target = targets[step.Target]
+		steps = append(steps, *step)
+	})
+	return steps, err
+}
+
 // readComplaints returns, by output, why a command never started. It is empty for one that was refused.
 func readComplaints(ctx context.Context, snapshot *queries.Snapshot, scopes map[uint64]*habitPlace, steps []habitStep) (map[uint64]string, error) {
 	// Outputs are dear to read, and why a command failed changes nothing if it passes later.
 	var ids []uint64
 	passesLater := make(map[[2]string]bool)
 	for _, step := range slices.Backward(steps) {
-		if step.Event < habit.Passed || scopes[step.ScopeID] == nil {
+		event := habit.Event(step.Event)
+		if event < habit.Passed || scopes[step.ScopeID] == nil {
 			continue
 		}
 		switch line := [2]string{scopes[step.ScopeID].Folder, step.Target}; {
-		case step.OutputID == 0 && step.Event == habit.Passed:
+		case step.OutputID == 0 && event == habit.Passed:
 			passesLater[line] = true
-		case step.OutputID != 0 && (step.Event == habit.Stopped || !passesLater[line]):
+		case step.OutputID != 0 && (event == habit.Stopped || !passesLater[line]):
 			ids = append(ids, step.OutputID)
 		}
 	}
@@ -112,7 +125,7 @@ func replayHabits(scopes map[uint64]*habitPlace, worktrees map[string][]string, 
 		}
 		complaint, isExplained := complaints[step.OutputID]
 		entered[step.ScopeID].Add(habit.Step{
-			At: time.UnixMilli(step.AtMS).In(zone), Event: step.Event, Target: step.Target,
+			At: time.UnixMilli(step.AtMS).In(zone), Event: habit.Event(step.Event), Target: step.Target,
 			Complaint: complaint, IsRefused: isExplained && complaint == "",
 		})
 	}

@@ -105,7 +105,7 @@ func causeRows(accounts map[account]*amount, limit int) []WhyRow {
 			row.add(item.Charge)
 		}
 		slices.SortFunc(items, dearerItem)
-		row.Items = withRest(items[:min(limit, len(items))], "(the rest)", row.Charge)
+		row.Items = withRest(firstRows(items, limit), "(the rest)", row.Charge)
 		rows = append(rows, row)
 	}
 	slices.SortFunc(rows, func(a, b WhyRow) int { return dearerItem(a.WhyItem, b.WhyItem) })

@@ -64,7 +64,7 @@ func (w *Why) dearestItems() []WhyRow {
 		}
 	}
 	slices.SortStableFunc(top, func(a, b WhyRow) int { return cmp.Compare(b.CostUSD, a.CostUSD) })
-	return top[:min(len(top), topItems)]
+	return firstRows(top, topItems)
 }
 
 func (w *Why) itemTable(title, name string) table.Table {

@@ -3,6 +3,7 @@ package reports
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -47,6 +48,7 @@ func (s Source) findingSheets(ctx context.Context, selection queries.Selection, 
 			return nil, fmt.Errorf("the %s sheet: %w", sheet.title, err)
 		}
 		sheets = append(sheets, titled(report.Records(), sheet.title))
+		debug.FreeOSMemory() // or what one report leaves behind adds to the next one's peak
 	}
 	return sheets, nil
 }

@@ -1,4 +1,2 @@
--- The date of a UTC time in the selected zone. The zone's offsets come from Go, so
--- that every surface agrees on them, and DuckDB need not load its own zones.
-create or replace temp macro local_day(utc) as
-    (utc + to_seconds($zone_offsets[len(list_filter($zone_changes, lambda change: change <= utc))]))::date
+-- The date of a UTC time in the selected zone.
+create or replace temp macro local_day(utc) as local_time(utc)::date

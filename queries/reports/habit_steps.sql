@@ -12,7 +12,7 @@ select
         when exit_code in (126, 127, 9009) then 5
         when exit_code is null then 6
         else 4
-    end as event,
+    end::bigint as event,
     if(kind = 'command' and (status = 'failed' or contains(target, '|') or contains(target, ';')), result_hash, null) as output_id
 from selected_actions
 where target is not null

@@ -17,7 +17,7 @@ tool_use as (
     select
         thread, count(*) as tool_calls, count(*) filter (status = 'failed') as failed_tool_calls,
         count(*) filter (kind = 'command') as commands, count(*) filter (kind = 'spawn') as subagents,
-        count(distinct hash(target)) filter (kind in ('edit', 'write')) as files_changed
+        list_unique(list(hash(target)) filter (kind in ('edit', 'write')))::bigint as files_changed
     from action_rows join members using (scope_id)
     where counts
     group by thread

@@ -1,4 +1,5 @@
 -- One row per selected tool call, with its place. A model selects the calls it asked for.
+-- The switch without_places spares the join where it would leave nothing out.
 select *
 from action_rows
 {{if or .some_places (not .without_places)}}join selected_places using (scope_id){{end}}

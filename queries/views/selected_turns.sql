@@ -1,4 +1,5 @@
 -- One row per selected turn, with its place. The list $hours, if given, keeps those hours of the week.
+-- The switch without_places spares the join where it would leave nothing out.
 select *
 from priced_turns
 {{if or .some_places (not .without_places)}}join selected_places using (scope_id){{end}}

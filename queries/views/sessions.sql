@@ -6,7 +6,7 @@ select
     arg_min(project, (activity.started_at, scope_id)) as project,
     arg_min(branch, (activity.started_at, scope_id)) as branch,
     min(activity.started_at) as started_at, max(activity.ended_at) as ended_at,
-    count(distinct agent_id) as subagents,
+    list_unique(list(agent_id))::bigint as subagents,
     any_value(tool_version) as tool_version, any_value(forked_from) as forked_from
 from activity
 join {{if and .in_selection .some_places}}selected_places{{else}}places{{end}} using (scope_id)
