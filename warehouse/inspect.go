@@ -5,6 +5,10 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -30,31 +34,50 @@ func (s *Store) Inspect(ctx context.Context) (found Inspection, err error) {
 			return err
 		}
 		found = Inspection{Version: h.version, LatestVersion: len(migrations())}
-		if found.Version == found.LatestVersion {
-			err = InLittleMemory(ctx, conn, func() (err error) {
-				found.Faults, err = s.faults(ctx, conn)
-				return err
-			})
-			if err != nil {
-				err = unopenable(err)
-			}
+		if found.Version != found.LatestVersion {
+			return h.release()
 		}
-		return errors.Join(err, h.release())
+		if found.Faults, err = s.faults(ctx, conn); err != nil {
+			return errors.Join(unopenable(err), h.release())
+		}
+		s.verified, h.began = true, time.Now() // so that this turn serves a read that follows
+		s.linger(h)
+		return nil
 	})
 	return found, err
 }
 
-// faults checks the two kinds of table side by side, since most are too small to be
-// split among cores. DuckDB checks a block's checksum as it reads it, and a hash of whole rows reads them all.
+// faults checks the two kinds of table side by side, since most are too small to be split among cores.
 func (s *Store) faults(ctx context.Context, conn *sql.Conn) ([]string, error) {
+	if err := readEveryBlock(ctx, conn); err != nil {
+		return nil, err
+	}
 	var ofReplaced, ofEvents faultList
-	var group errgroup.Group
-	group.Go(func() error { return ofEvents.checkEvents(ctx, conn) })
-	group.Go(func() error {
-		return s.Beside(ctx, func(conn *sql.Conn) error { return ofReplaced.checkReplaced(ctx, conn) })
+	err := InLittleMemory(ctx, conn, func() error {
+		var group errgroup.Group
+		group.Go(func() error { return ofEvents.checkEvents(ctx, conn) })
+		group.Go(func() error {
+			return s.Beside(ctx, func(conn *sql.Conn) error { return ofReplaced.checkReplaced(ctx, conn) })
+		})
+		return group.Wait()
 	})
-	err := group.Wait()
 	return append(ofReplaced, ofEvents...), err
+}
+
+// readEveryBlock has DuckDB verify the checksums of the tables, as it does whenever it reads.
+// With little memory it uses the same buffers again, which is far quicker than touching new ones.
+func readEveryBlock(ctx context.Context, conn *sql.Conn) error {
+	const megabytesPerThread = 12
+	var digests []string
+	for _, table := range slices.Concat(replacedTables, eventTables) {
+		if table == "texts" { // a length needs the same blocks as a hash, and a sixth of the time
+			table = "(select * replace (strlen(text) as text) from texts)"
+		}
+		digests = append(digests, "select hash(*columns(*)) as digest from "+table)
+	}
+	return withMemoryLimit(ctx, conn, megabytesPerThread*runtime.NumCPU(), func() error {
+		return readRow(ctx, conn, "select max(digest) from ("+strings.Join(digests, " union all ")+")", new(any))
+	})
 }
 
 type faultList []string
@@ -67,12 +90,8 @@ func (f *faultList) note(table string, count int64, what string) {
 
 func (f *faultList) checkReplaced(ctx context.Context, conn *sql.Conn) error {
 	for _, table := range replacedTables {
-		rows := table
-		if table == "texts" { // whose length has the same blocks read, in a sixth of the time
-			rows = "(select * replace (strlen(text) as text) from texts)"
-		}
 		var repeated int64
-		if err := readRow(ctx, conn, "select count(*) - count(distinct id), max(hash(*columns(*))) from "+rows, &repeated, new(any)); err != nil {
+		if err := readRow(ctx, conn, "select count(*) - count(distinct id) from "+table, &repeated); err != nil {
 			return err
 		}
 		f.note(table, repeated, "with a repeated id")
@@ -83,7 +102,7 @@ func (f *faultList) checkReplaced(ctx context.Context, conn *sql.Conn) error {
 func (f *faultList) checkEvents(ctx context.Context, conn *sql.Conn) error {
 	for _, table := range eventTables {
 		var repeated, orphans int64
-		if err := readRow(ctx, conn, statement("faults", table), &repeated, &orphans, new(any)); err != nil {
+		if err := readRow(ctx, conn, statement("faults", table), &repeated, &orphans); err != nil {
 			return err
 		}
 		f.note(table, repeated, "counted twice")
