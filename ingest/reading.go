@@ -9,8 +9,10 @@ import (
 	"observer/ingest/event"
 )
 
-// buffers are what one goroutine reuses from source to source.
-type buffers struct {
+// A reader is what one goroutine keeps from source to source.
+type reader struct {
+	backlogBytes int // how far it may get ahead of the sink
+
 	parser fastjson.Parser
 	input  *lineReader
 }
@@ -18,14 +20,14 @@ type buffers struct {
 // A reading is one source being read.
 type reading struct {
 	job
-	*buffers
+	*reader
 	scan *scan
 	out  *Recorder
 }
 
-func newReading(s *scan, j job, b *buffers) *reading {
+func newReading(s *scan, j job, r *reader) *reading {
 	j.cursor.Source, j.cursor.Path, j.cursor.Tool = j.id, j.path, j.tool
-	return &reading{job: j, buffers: b, scan: s, out: &Recorder{
+	return &reading{job: j, reader: r, scan: s, out: &Recorder{
 		tool:         j.tool,
 		batch:        event.NewBatch(),
 		texts:        &s.texts,
@@ -56,5 +58,7 @@ func (r *reading) flush(ctx context.Context, size int64, done bool) error {
 		r.out.batch = event.NewBatch()
 	}
 	batch.Cursor = &cursor
-	return r.scan.send(ctx, batch, size)
+	r.scan.count(batch, size)
+	r.scan.backlog.add(batch, r.backlogBytes)
+	return ctx.Err()
 }

@@ -110,7 +110,7 @@ func (s *Scanner) Import(ctx context.Context, adapter Adapter, path string, form
 // A scan is the state that the readers of one scan share.
 type scan struct {
 	*Scanner
-	batches  chan *event.Batch
+	backlog  *backlog
 	projects *projects
 	texts    textSet
 
@@ -143,7 +143,7 @@ func (s *Scanner) read(ctx context.Context, changed []source, summary *Summary) 
 	if err != nil {
 		return err
 	}
-	run := &scan{Scanner: s, batches: make(chan *event.Batch, queuedBatches), projects: newProjects(s.Env.Home, folders), summary: summary}
+	run := &scan{Scanner: s, backlog: newBacklog(), projects: newProjects(s.Env.Home, folders), summary: summary}
 
 	// Oldest first, so that the store is roughly in order of time.
 	slices.SortStableFunc(changed, func(a, b source) int { return cmp.Compare(a.stamp.Modified, b.stamp.Modified) })
@@ -167,49 +167,41 @@ func (s *Scanner) read(ctx context.Context, changed []source, summary *Summary) 
 	run.texts.reserve(run.total)
 
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return s.Sink.Load(ctx, run.batches) })
+	batches := make(chan *event.Batch)
+	group.Go(func() error { return run.backlog.deliver(ctx, batches) })
+	group.Go(func() error { return s.Sink.Load(ctx, batches) })
 	group.Go(func() error { return run.produce(ctx, jobs) })
 	return group.Wait()
 }
 
-// produce reads all jobs into s.batches, and closes it.
+// produce reads all jobs into the backlog, and closes it.
 func (s *scan) produce(ctx context.Context, jobs <-chan job) error {
-	defer close(s.batches)
+	defer s.backlog.close()
 	var readers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), maxReaders, len(jobs)) {
+	for i := range min(runtime.GOMAXPROCS(0), maxReaders, len(jobs)) {
 		readers.Go(func() {
-			var buffers buffers
+			reader := reader{backlogBytes: spareReaderBacklog}
+			if i == 0 {
+				reader.backlogBytes = firstReaderBacklog
+			}
 			for j := range jobs {
 				if ctx.Err() == nil {
-					s.finish(j, newReading(s, j, &buffers).run(ctx))
+					s.finish(j, newReading(s, j, &reader).run(ctx))
 				}
 			}
 		})
 	}
 	readers.Wait()
 	if folders := s.projects.refold(); len(folders) > 0 {
-		return s.send(ctx, &event.Batch{Folders: folders}, 0)
+		s.backlog.add(&event.Batch{Folders: folders}, firstReaderBacklog)
 	}
 	return ctx.Err()
 }
 
-// queuedBatches lets readers carry on while the sink writes out a row group.
-const queuedBatches = 48
-
 // maxReaders bounds memory on large machines; more would only wait for the sink.
 const maxReaders = 8
 
-// send hands over a batch that stands for size bytes of logs.
-func (s *scan) send(ctx context.Context, batch *event.Batch, size int64) error {
-	s.count(batch, size)
-	select {
-	case s.batches <- batch:
-		return nil
-	case <-ctx.Done():
-		return fmt.Errorf("scan: %w", ctx.Err())
-	}
-}
-
+// count notes a batch that stands for size bytes of logs.
 func (s *scan) count(batch *event.Batch, size int64) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -34,6 +34,12 @@ func (b *Batch) Len() int {
 	return len(b.Turns) + len(b.Calls) + len(b.Actions) + len(b.Messages) + len(b.Skips)
 }
 
+// Size returns roughly how many bytes b takes up, with the room that it keeps from earlier uses.
+func (b *Batch) Size() int {
+	const bytesPerRow = 400
+	return cap(b.TextBytes) + bytesPerRow*(1+cap(b.Turns)+cap(b.Actions)+cap(b.Messages)+len(b.Calls)+len(b.Skips))
+}
+
 // Release lets b's memory be used again. Only its cursor stays valid.
 func (b *Batch) Release() {
 	*b = Batch{Turns: b.Turns[:0], Actions: b.Actions[:0], Messages: b.Messages[:0], Texts: b.Texts[:0], TextBytes: b.TextBytes[:0]}
