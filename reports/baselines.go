@@ -39,6 +39,7 @@ type runRow struct {
 	HasAnswered   bool     `json:"has_answered"`
 	DurationMS    int64    `json:"duration_ms"`
 	CostUSD       *float64 `json:"cost_usd"`
+	IsEstimated   bool     `json:"is_estimated"`
 	Prompts       int64    `json:"prompts"`
 	ToolCalls     int64    `json:"tool_calls"`
 	Results       int64    `json:"results"`
@@ -53,7 +54,10 @@ func readRuns(ctx context.Context, snapshot *queries.Snapshot, args queries.Args
 	maps.Copy(args, queries.Args{"in_selection": true, "max_pause_ms": insight.MaxPause, "waiting": insight.WaitingTools})
 	rows, err := queries.All[runRow](ctx, snapshot, "run_work", args)
 	for i, r := range rows {
-		rows[i].run = &insight.Run{Prompts: r.Prompts, CostUSD: r.CostUSD, Calls: r.ToolCalls, Results: r.Results, Failures: r.Failures, CallDurations: r.CallDurations}
+		rows[i].run = &insight.Run{
+			Prompts: r.Prompts, CostUSD: r.CostUSD, IsEstimated: r.IsEstimated,
+			Calls: r.ToolCalls, Results: r.Results, Failures: r.Failures, CallDurations: r.CallDurations,
+		}
 		if r.DurationMS > 0 {
 			rows[i].run.Duration = new(float64(r.DurationMS))
 		}
@@ -124,6 +128,7 @@ type baselineRecord struct {
 	P95ToolLatencyMS *int64   `json:"p95_tool_latency_ms"`
 	ErrorRate        *float64 `json:"error_rate"`
 	ToolPairs        []string `json:"tool_pairs"`
+	EstimatedRuns    int64    `json:"estimated_runs"`
 }
 
 func (b *Baselines) records() (rows []baselineRecord) {
@@ -134,7 +139,7 @@ func (b *Baselines) records() (rows []baselineRecord) {
 		return &s.Median
 	}
 	for _, r := range b.Rows {
-		rows = append(rows, baselineRecord{r.Tool, r.Type, r.Samples, median(r.Duration), median(r.ToolCalls), median(r.Cost), r.P95ToolLatencyMS, r.ErrorRate, r.ToolPairs})
+		rows = append(rows, baselineRecord{r.Tool, r.Type, r.Samples, median(r.Duration), median(r.ToolCalls), median(r.Cost), r.P95ToolLatencyMS, r.ErrorRate, r.ToolPairs, r.EstimatedRuns})
 	}
 	return rows
 }
@@ -156,7 +161,7 @@ func (b *Baselines) Tables() []table.Table {
 		},
 		Rows: table.Rows(b.records(), func(r baselineRecord) []any {
 			return []any{
-				r.Tool, r.Type, r.Samples, timeOrUnknown(r.DurationMS), int64(*r.ToolCalls + 0.5), orUnknown(r.CostUSD),
+				r.Tool, r.Type, r.Samples, timeOrUnknown(r.DurationMS), int64(*r.ToolCalls + 0.5), marked(r.CostUSD, float64(r.EstimatedRuns), false),
 				timeOrUnknown(r.P95ToolLatencyMS), orUnknown(r.ErrorRate), strings.Join(r.ToolPairs, ", "),
 			}
 		}),
@@ -165,7 +170,11 @@ func (b *Baselines) Tables() []table.Table {
 
 // Notes implements [Report].
 func (b *Baselines) Notes() []string {
-	return []string{fmt.Sprintf("Time, calls and cost are medians per prompt, of the finished runs among the latest %d.", runsPerType), listPriceNote}
+	notes := []string{fmt.Sprintf("Time, calls and cost are medians per prompt, of the finished runs among the latest %d.", runsPerType), listPriceNote}
+	if slices.ContainsFunc(b.Rows, func(r TypeBaseline) bool { return r.EstimatedRuns > 0 }) {
+		notes = append(notes, "A cost after ~ is the median of runs of which some have an estimated cost.")
+	}
+	return notes
 }
 
 // Records implements [Report].

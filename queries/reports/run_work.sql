@@ -42,7 +42,7 @@ work as (
 )
 
 {{if .per_type}}, costs as (
-    select run, if(count(cost_usd) = count(*), sum(cost_usd)::double, null) as cost_usd
+    select run, if(count(cost_usd) = count(*), sum(cost_usd)::double, null) as cost_usd, count(price_caveat) > 0 as is_estimated
     from priced_turns join members using (scope_id)
     where purpose <> 'side' and occurred_at < $to
     group by run

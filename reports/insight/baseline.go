@@ -16,6 +16,7 @@ type Run struct {
 	Prompts       int64
 	Duration      *float64 // nil if its log has no times
 	CostUSD       *float64 // nil unless all of it is known
+	IsEstimated   bool     // whether a part of the cost is
 	Calls         int64
 	Results       int64 // the calls that have one
 	Failures      int64
@@ -40,6 +41,7 @@ type Baseline struct {
 	Duration         *Spread  `json:"duration_ms"`
 	ToolCalls        *Spread  `json:"tool_calls"`
 	Cost             *Spread  `json:"cost_usd"`
+	EstimatedRuns    int64    `json:"estimated_runs"` // of those that Cost is from
 	P95ToolLatencyMS *int64   `json:"p95_tool_latency_ms"`
 	ErrorRate        *float64 `json:"error_rate"`
 }
@@ -88,6 +90,9 @@ func (p *Peers) Baseline(without *Run) Baseline {
 	var timed int
 	for _, run := range runs {
 		results, failures, timed = results+run.Results, failures+run.Failures, timed+len(run.CallDurations)
+		if run.CostUSD != nil && run.IsEstimated {
+			b.EstimatedRuns++
+		}
 	}
 	b.ErrorRate = number.Ratio(failures, results)
 	slower := timed / 20

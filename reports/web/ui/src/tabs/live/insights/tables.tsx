@@ -8,7 +8,7 @@ import { Money } from "../../../components/Money";
 import { Load } from "../../../components/States";
 import { type Column, Table } from "../../../components/Table";
 import { useApi } from "../../../lib/api";
-import { count, counted, duration, percent } from "../../../lib/format";
+import { count, counted, dollars, duration, percent } from "../../../lib/format";
 import { agentLink } from "../address";
 import { CallText } from "../agent/lists";
 import { AgentLabel, CallLabel, timeOf, unknown } from "../agent/parts";
@@ -290,7 +290,15 @@ const baselineColumns: Column<TypeBaseline>[] = [
     numeric: true,
     cell: ({ error_rate }) => (error_rate === null ? unknown : percent(error_rate)),
   },
-  usual("Cost", (row) => <Money of={row.cost_usd?.median ?? null} />),
+  usual("Cost", ({ cost_usd, estimated_runs }) =>
+    cost_usd && estimated_runs ? (
+      <span class="money" {...hint(`The cost of ${counted(estimated_runs, "run")} is estimated.`)}>
+        ~{dollars(cost_usd.median)}
+      </span>
+    ) : (
+      <Money of={cost_usd?.median ?? null} />
+    ),
+  ),
 ];
 
 export function Baselines({ report }: Props) {

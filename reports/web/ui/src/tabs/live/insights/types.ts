@@ -27,6 +27,7 @@ export interface Fluency extends Record<"success" | "recovery" | "flow" | "paral
 
 export interface Baseline extends Record<"duration_ms" | "tool_calls" | "cost_usd", { median: number } | null> {
   samples: number;
+  estimated_runs: number;
   p95_tool_latency_ms: number | null;
   error_rate: number | null;
 }
