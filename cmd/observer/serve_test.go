@@ -307,9 +307,12 @@ garbage
 {"json":"but no message"}
 []
 ["no batch"]
+[{"jsonrpc":"2.0","id":3,"method":"ping"},{"jsonrpc":"2.0","id":4,"method":"tools/call","params":{"name":"get_cost_summary"}}]
+[{"jsonrpc":"2.0","id":4,"method":"ping"}]
+[{"jsonrpc":"2.0","id":5,"method":"ping"},{"jsonrpc":"2.0","id":5,"method":"ping"}]
 {"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"get_cost_summary"}}`)
 	out, err := cmd.Output()
-	for _, want := range []string{`"code":-32700`, `"code":-32600`, `"cost_usd":0.0045`} {
+	for _, want := range []string{`"code":-32700`, `"code":-32600`, `[{"jsonrpc":"2.0","id":3,"result":{}},`, `"id":2,"result"`, `"cost_usd":0.0045`} {
 		if err != nil || !strings.Contains(string(out), want) {
 			t.Errorf("got %s, %v; want %s", out, err, want)
 		}

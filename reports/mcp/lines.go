@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 )
@@ -23,6 +22,7 @@ func wellFormed(in io.Reader, out io.Writer) io.ReadCloser {
 		lines.Buffer(nil, maxLineBytes)
 		lines.Split(cutLongLines())
 		var err error
+		batched := make(batchedIDs)
 		for err == nil && lines.Scan() {
 			switch line := bytes.TrimSpace(lines.Bytes()); {
 			case len(lines.Bytes()) == maxLineBytes:
@@ -30,8 +30,8 @@ func wellFormed(in io.Reader, out io.Writer) io.ReadCloser {
 			case len(line) == 0:
 			case !json.Valid(line):
 				err = refuse(out, jsonrpc.CodeParseError, "the line is not JSON")
-			case !isMessage(line) && !isBatch(line):
-				err = refuse(out, jsonrpc.CodeInvalidRequest, "the line is not a JSON-RPC 2.0 message")
+			case !isMessage(line) && !batched.admit(line):
+				err = refuse(out, jsonrpc.CodeInvalidRequest, "the line is not a JSON-RPC 2.0 message, nor a batch of them with new ids")
 			default:
 				_, err = fmt.Fprintf(pass, "%s\n", line)
 			}
@@ -65,11 +65,28 @@ func isMessage(text json.RawMessage) bool {
 	return err == nil
 }
 
-// isBatch reports whether text is a list of messages, which early versions of the protocol allow.
-func isBatch(text []byte) bool {
+// batchedIDs are those of the requests that came in batches, which early versions of the protocol allow.
+type batchedIDs map[jsonrpc.ID]bool
+
+// admit reports whether text is a list of messages in which no request has an id that was used before.
+func (used batchedIDs) admit(text []byte) bool {
 	var items []json.RawMessage
-	return json.Unmarshal(text, &items) == nil && len(items) > 0 &&
-		!slices.ContainsFunc(items, func(item json.RawMessage) bool { return !isMessage(item) })
+	if json.Unmarshal(text, &items) != nil {
+		return false
+	}
+	for _, item := range items {
+		message, err := jsonrpc.DecodeMessage(item)
+		if err != nil {
+			return false
+		}
+		if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
+			if used[request.ID] {
+				return false
+			}
+			used[request.ID] = true
+		}
+	}
+	return len(items) > 0
 }
 
 func refuse(out io.Writer, code int, message string) error {
