@@ -99,6 +99,7 @@ type boundedInt struct {
 }
 
 // unbounded is more than there is of anything, and leaves room to add two such numbers.
+// A larger number means the same.
 const unbounded = math.MaxInt32
 
 func intFlag(cmd *cobra.Command, p *int, name string, value, least, most int, usage string) {
@@ -111,6 +112,9 @@ func (b *boundedInt) Type() string   { return "int" }
 
 func (b *boundedInt) Set(text string) error {
 	n, err := strconv.Atoi(text)
+	if b.most == unbounded {
+		n = min(n, unbounded)
+	}
 	switch {
 	case err == nil && b.least <= n && n <= b.most:
 		*b.value = n
