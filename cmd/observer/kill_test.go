@@ -81,15 +81,18 @@ func TestNextRunReachesTheTotalsAfterAKill(t *testing.T) {
 
 			// Round 0 is left to finish, which shows when the others can be hit.
 			lifetime := time.Hour
-			for round := range *kills + 1 {
+			for round := 0; round <= *kills; {
 				cmd, meanwhile := next(round)
 				began, delay := time.Now(), lifetime
 				if round > 0 {
 					delay = time.Duration(random.Int64N(int64(lifetime)))
 				}
-				if err := runUntilKilled(t, cmd, delay, meanwhile); round == 0 {
-					must(t, err)
+				wasKilled := runUntilKilled(t, cmd, delay, meanwhile)
+				if round == 0 || !wasKilled {
 					lifetime = time.Since(began)
+				}
+				if round == 0 || wasKilled { // else it was too quick, and is tried again
+					round++
 				}
 				h.requireTotals(t)
 			}
@@ -99,15 +102,18 @@ func TestNextRunReachesTheTotalsAfterAKill(t *testing.T) {
 	}
 }
 
-// runUntilKilled sends cmd a SIGKILL after delay, or when meanwhile returns.
-func runUntilKilled(t *testing.T, cmd *exec.Cmd, delay time.Duration, meanwhile func()) error {
+// runUntilKilled sends cmd a SIGKILL after delay, or when meanwhile returns. If it ends sooner, it must succeed.
+func runUntilKilled(t *testing.T, cmd *exec.Cmd, delay time.Duration, meanwhile func()) (wasKilled bool) {
 	must(t, cmd.Start())
 	defer time.AfterFunc(delay, func() { _ = cmd.Process.Signal(syscall.SIGKILL) }).Stop() // it may have ended
 	if meanwhile != nil {
 		meanwhile()
 		_ = cmd.Process.Kill()
-		_ = cmd.Wait()
-		return nil
 	}
-	return cmd.Wait()
+	err := cmd.Wait()
+	if cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() == syscall.SIGKILL {
+		return true
+	}
+	must(t, err)
+	return false
 }

@@ -4,16 +4,27 @@ package main
 
 import (
 	"bytes"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
 
 	"observer/internal/sample"
 )
+
+// pastTheCap is more than a [history.capped] process can hold.
+const pastTheCap = 1600 << 20
+
+func (h history) capped(t *testing.T, args ...string) *exec.Cmd {
+	observer, err := exec.LookPath("observer")
+	must(t, err)
+	return h.command("prlimit", append([]string{"--data=1500000000", observer}, args...)...)
+}
 
 func TestInputPastALimitIsSkippedInBoundedMemory(t *testing.T) {
 	const lines, document = ".claude/projects/p/big.jsonl", ".claude/projects/p/agent-a.meta.json"
@@ -25,8 +36,8 @@ func TestInputPastALimitIsSkippedInBoundedMemory(t *testing.T) {
 		content            []byte
 		holeBytes          int64 // of zeros after the content, which take no room
 	}{
-		{"long line", lines, "big.jsonl:1: it is larger than 256 MB", nil, 1 << 30},
-		{"large document", document, "meta.json: it is larger than 256 MB", nil, 1 << 30},
+		{"long line", lines, "big.jsonl:1: it is larger than 256 MB", nil, pastTheCap},
+		{"large document", document, "meta.json: it is larger than 256 MB", nil, pastTheCap},
 		{"dense line", lines, "big.jsonl:1: it has more than 8 million commas", dense, 0},
 		{"dense document", document, "meta.json: it has more than 8 million commas", dense, 0},
 		{"nesting", lines, "nested more than 300 deep", []byte(strings.Repeat(`{"a":`, 1e6) + "1" + strings.Repeat("}", 1e6) + "\n"), 0},
@@ -40,13 +51,54 @@ func TestInputPastALimitIsSkippedInBoundedMemory(t *testing.T) {
 			must(t, os.WriteFile(path, c.content, 0o600))
 			must(t, os.Truncate(path, int64(len(c.content))+c.holeBytes))
 
-			observer, err := exec.LookPath("observer")
-			must(t, err)
-			capped := h.command("prlimit", "--data=1500000000", observer, "scan")
-			if out, err := capped.CombinedOutput(); err != nil || !strings.Contains(string(out), c.reason) {
+			if out, err := h.capped(t, "scan").CombinedOutput(); err != nil || !strings.Contains(string(out), c.reason) {
 				t.Errorf("got %v: %.500s\nwant %q", err, out, c.reason)
 			}
 			h.requireTotals(t)
 		})
+	}
+}
+
+// An endless is a JSON string that is never closed, and counts what is read of it.
+type endless struct{ read atomic.Int64 }
+
+func (e *endless) Read(p []byte) (int, error) {
+	n := copy(p, bytes.Repeat([]byte("x"), len(p)))
+	if e.read.Add(int64(n)) == int64(n) {
+		p[0] = '"'
+	}
+	return n, nil
+}
+
+func TestARequestPastALimitIsRefusedInBoundedMemory(t *testing.T) {
+	t.Parallel()
+	h := history{home: t.TempDir()}
+
+	payload, hook := new(endless), h.capped(t, "hook", "claude-code", "Notification")
+	hook.Stdin = payload
+	if err := hook.Run(); err != nil || payload.read.Load() > 17<<20 {
+		t.Errorf("a hook read %d bytes, and ended with %v", payload.read.Load(), err)
+	}
+
+	dashboard := serve(t, h.capped(t, "dashboard", "--port", "0", "--no-browser"))
+	request, err := http.NewRequest("PUT", dashboard.origin+"/api/settings", new(endless))
+	must(t, err)
+	request.Header = http.Header{"Authorization": {"Bearer " + dashboard.token}, "Content-Type": {"application/json"}}
+	response, err := http.DefaultTransport.RoundTrip(request)
+	must(t, err)
+	if must(t, response.Body.Close()); response.StatusCode != http.StatusRequestEntityTooLarge {
+		t.Errorf("the API answered with %s", response.Status)
+	}
+
+	// A file with a hole, since a pipe would take seconds to pass that much.
+	line, err := os.Create(filepath.Join(h.home, "line"))
+	must(t, err)
+	defer line.Close()
+	_, err = line.WriteAt([]byte("\n"+`{"jsonrpc":"2.0","id":1,"method":"ping"}`), pastTheCap)
+	must(t, err)
+	server := h.capped(t, "serve")
+	server.Stdin = line
+	if out, err := server.CombinedOutput(); err != nil || !bytes.Contains(out, []byte("longer than 1 MB")) || !bytes.Contains(out, []byte(`"id":1,"result"`)) {
+		t.Errorf("the MCP server ended with %v: %.500s", err, out)
 	}
 }

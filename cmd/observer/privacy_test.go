@@ -60,6 +60,8 @@ func leakyHome(t *testing.T) history {
 		call("WebFetch", object{"url": "https://example.com/?access_token=" + planted}, false)
 		call("mcp__db__login", object{"user": "app", "password": planted}, false)
 		call("Agent", object{"description": leaky(), "prompt": leaky()}, false)
+		// A call with no result yet is kept in its source's cursor.
+		record("assistant", object{"content": []object{{"type": "tool_use", "id": fmt.Sprint("open", session), "name": "Bash", "input": object{"command": leaky()}}}})
 		must(t, os.WriteFile(filepath.Join(logs, fmt.Sprint("s", session, ".jsonl")), log.Bytes(), 0o600))
 	}
 	return h
@@ -75,6 +77,9 @@ var offlineCommands = []string{
 	"backfill --all", "backup copy.duckdb", "prune", "init", "uninstall", "--days 7", "help cost", "proxy", "completion bash",
 }
 
+// storedTables lists them, under a heading that is the name of one.
+const storedTables = "select table_name as sources from duckdb_tables() where not temporary"
+
 func TestSecretsAppearInNoByte(t *testing.T) {
 	t.Parallel()
 	h := leakyHome(t)
@@ -86,19 +91,38 @@ func TestSecretsAppearInNoByte(t *testing.T) {
 		}
 	}
 
+	// A place that shows no redaction was not given the secrets, and proves nothing.
+	requireRedactions := func(where string) {
+		if scrubbed == 0 {
+			t.Errorf("nothing is redacted in %s", where)
+		}
+		scrubbed = 0
+	}
+
 	hook := h.command("observer", "hook", "cursor", "postToolUse")
 	payload, err := json.Marshal(object{"conversation_id": "c", "tool_use_id": "t", "tool_name": "Shell", "tool_input": object{"command": leaky()}, "tool_output": leaky()})
 	must(t, err)
 	hook.Stdin = bytes.NewReader(payload)
 	must(t, hook.Run())
+	eachFile(t, os.DirFS(filepath.Dir(h.store())), check) // before a scan can empty the spool
+	requireRedactions("the spool")
+
 	for _, line := range offlineCommands {
 		check(line, h.mustRun(t, strings.Split(line, " ")...))
 	}
+	requireRedactions("what commands print")
+
+	// DuckDB compresses some columns, which would hide a secret from a search of the file.
+	for table := range strings.FieldsSeq(string(h.mustRun(t, "sql", "--format", "csv", storedTables))) {
+		check(table, h.mustRun(t, "sql", "--no-scan", "--format", "csv", "from "+table))
+	}
+	requireRedactions("the store's tables")
 
 	api := serve(t, h.command("observer", "dashboard", "--port", "0", "--no-browser"))
 	for _, question := range api.everyRoute("refused") {
 		check(question, []byte(api.get(question)))
 	}
+	requireRedactions("the API")
 
 	agent := connect(t, h.command("observer", "serve"))
 	project := filepath.Join(h.home, "shop")
@@ -110,13 +134,12 @@ func TestSecretsAppearInNoByte(t *testing.T) {
 		}
 		check(tool, fmt.Append(nil, answer))
 	}
+	requireRedactions("MCP answers")
 
 	h.remove(t, ".claude/projects")
 	fileSize(t, filepath.Join(project, "CLAUDE.md")) // which suggest must have written
 	eachFile(t, os.DirFS(h.home), check)
-	if scrubbed < 100 {
-		t.Errorf("only %d redactions were seen, so the secrets were not read", scrubbed)
-	}
+	requireRedactions("the files")
 }
 
 // eachFile visits all files, and those inside workbooks.

@@ -29,7 +29,10 @@ type crowd struct {
 	done sync.WaitGroup
 }
 
-// repeat runs job at least once. How often it ran, and its longest run, show whether it was starved.
+// starvedAfter is when a process tells its user that it is waiting.
+const starvedAfter = 30 * time.Second
+
+// repeat runs job at least once, and requires that no run of it is starved.
 func (c *crowd) repeat(name string, pause time.Duration, job func(round int)) {
 	c.done.Go(func() {
 		var rounds int
@@ -44,10 +47,13 @@ func (c *crowd) repeat(name string, pause time.Duration, job func(round int)) {
 			}
 		}
 		c.Logf("%-10s %6d rounds, the longest %v", name, rounds, longest.Round(time.Millisecond))
+		if longest > starvedAfter {
+			c.Errorf("%s was starved", name)
+		}
 	})
 }
 
-// quietly requires that cmd succeeds with nothing on stderr, where a long wait would show.
+// quietly requires that cmd succeeds, and tells of no long wait.
 func (c *crowd) quietly(cmd *exec.Cmd) {
 	var notes strings.Builder
 	cmd.Stderr = &notes
@@ -64,6 +70,20 @@ func residentMegabytes(t *testing.T, cmd *exec.Cmd) int {
 	must(t, err)
 	return resident * os.Getpagesize() / 1e6
 }
+
+// requireFlat compares the last third of a process's sizes with the middle one. In the first,
+// and all through a short run, it is still warming up.
+func requireFlat(t *testing.T, name string, megabytes []int) {
+	t.Logf("MB of %s: %v", name, megabytes)
+	if third := len(megabytes) / 3; *soakTime >= 5*time.Minute && third > 0 {
+		middle, last := megabytes[third:2*third], megabytes[2*third:]
+		if median(last) > median(middle)*6/5 {
+			t.Errorf("%s keeps growing", name)
+		}
+	}
+}
+
+func median(values []int) int { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 // TestEverythingAtOnce runs all that can share a store, over logs that grow.
 // With -v it reports each job's longest wait, and the servers' memory over time.
@@ -110,12 +130,16 @@ func TestEverythingAtOnce(t *testing.T) {
 		c.quietly(hook)
 		hooks++
 	})
-	var memory []string
-	c.repeat("memory", *soakTime/10, func(int) {
-		memory = append(memory, fmt.Sprint(residentMegabytes(t, start), "/", residentMegabytes(t, agents[0]), "/", residentMegabytes(t, proxy.cmd)))
+	servers, memory := map[string]*exec.Cmd{"start": start, "serve": agents[0], "proxy": proxy.cmd}, make(map[string][]int)
+	c.repeat("memory", *soakTime/30, func(int) {
+		for name, cmd := range servers {
+			memory[name] = append(memory[name], residentMegabytes(t, cmd))
+		}
 	})
 	c.done.Wait()
-	t.Logf("MB of start/serve/proxy: %v", memory)
+	for name, megabytes := range memory {
+		requireFlat(t, name, megabytes)
+	}
 
 	growTo(1)
 	proxy.stop()
