@@ -1,6 +1,8 @@
 package hook
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"strings"
@@ -53,4 +55,32 @@ func TestEveryRegisteredEventIsRecordedAndEveryToolRests(t *testing.T) {
 			t.Errorf("no event of %s has its logs saved", tool)
 		}
 	}
+}
+
+// FuzzPayload checks that whatever a tool sends gives records that can be spooled, and a reply that is JSON.
+func FuzzPayload(f *testing.F) {
+	f.Add([]byte(`{"session_id":"s","message":"m","tool_name":"Bash","tool_input":{"command":"ls"},"tool_response":{"stdout":"a\u0001"}}`))
+	f.Add([]byte(`{"conversation_id":"c","tool_use_id":"t","tool_name":"Shell","tool_output":"{\"exitCode\":1}","duration":1.5,"input_tokens":9,"output_tokens":1,"context_usage_percent":5}`))
+	f.Add([]byte(`{"cost":{"total_cost_usd":1},"rate_limits":{"five_hour":{"used_percentage":5,"resets_at":4000000000}}}`))
+	at := time.Date(2026, 3, 2, 10, 0, 0, 0, time.UTC)
+	f.Fuzz(func(t *testing.T, input []byte) {
+		payload, err := ReadPayload(bytes.NewReader(input))
+		if err != nil {
+			return
+		}
+		results := []any{DecodeStatus(payload, at)}
+		for _, tool := range []string{"claude-code", "cursor"} {
+			for _, name := range Events(tool) {
+				results = append(results, Decode(tool, name, payload, at))
+			}
+		}
+		if _, err := json.Marshal(results); err != nil {
+			t.Error(err)
+		}
+		if shell := DecodeShellResult("claude-code", "PostToolUse", payload); shell != nil {
+			if reply := shell.Replace(shell.Output); !json.Valid(reply) {
+				t.Errorf("%q is not JSON", reply)
+			}
+		}
+	})
 }
