@@ -44,7 +44,7 @@ type Snapshot struct {
 }
 
 // Each scans each row of a query into dest, and then calls visit, which may run
-// other queries. A row that does not fit dest is counted as skipped.
+// other queries. A row that does not fit dest, or is past the limits, is counted as skipped.
 func (s *Snapshot) Each(query string, args, dest []any, visit func() error) error {
 	// The transaction watches s.ctx. The driver would too, at a cost for every row.
 	rows, err := s.tx.QueryContext(context.WithoutCancel(s.ctx), query, args...)
@@ -55,6 +55,8 @@ func (s *Snapshot) Each(query string, args, dest []any, visit func() error) erro
 	for rows.Next() {
 		if err := rows.Scan(dest...); err != nil {
 			s.reading.out.Skip(nil, "a row has a column of an unexpected type")
+		} else if err := checkCells(dest); err != nil {
+			s.reading.out.Skip(nil, "a row, since "+err.Error())
 		} else if err := visit(); err != nil {
 			return err
 		}
@@ -65,6 +67,18 @@ func (s *Snapshot) Each(query string, args, dest []any, visit func() error) erro
 		}
 	}
 	return rows.Err()
+}
+
+// checkCells checks those that were scanned as raw bytes, which is how adapters take JSON.
+func checkCells(dest []any) error {
+	for _, cell := range dest {
+		if raw, ok := cell.(*sql.RawBytes); ok {
+			if err := CheckLimits(*raw); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // Has reports whether the database has a table with all the given columns.

@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	// maxRecordBytes limits a line, and a document. The longest reported are 15 MB.
+	// maxRecordBytes limits a line, a document and a database's cell. The longest reported are 15 MB.
 	maxRecordBytes = 256 << 20
 
 	// maxRecordValues bounds the parser, which takes up to 400 bytes for each.
@@ -22,6 +22,18 @@ var (
 	errTooManyValues = fmt.Errorf("it has more than %d million commas and brackets", maxRecordValues/1_000_000)
 	errExpansion     = fmt.Errorf("it expands to more than %d times its size", maxExpansion)
 )
+
+// CheckLimits reports why a record must not be parsed, if it must not. An adapter
+// needs it only for what it has expanded itself.
+func CheckLimits(record []byte) error {
+	switch {
+	case len(record) > maxRecordBytes:
+		return errTooLarge
+	case hasTooManyValues(record):
+		return errTooManyValues
+	}
+	return nil
+}
 
 // hasTooManyValues counts inside strings too, since these often hold JSON themselves.
 func hasTooManyValues(json []byte) bool {

@@ -4,6 +4,8 @@ package main
 
 import (
 	"bytes"
+	"database/sql"
+	"errors"
 	"net/http"
 	"os"
 	"os/exec"
@@ -26,8 +28,21 @@ func (h history) capped(t *testing.T, args ...string) *exec.Cmd {
 	return h.command("prlimit", append([]string{"--data=1500000000", observer}, args...)...)
 }
 
+// transcriptWith returns a database of OpenClaw's with one entry.
+func transcriptWith(t *testing.T, plain, compressed []byte) []byte {
+	path := filepath.Join(t.TempDir(), "transcript")
+	db, err := sql.Open("sqlite3", path+"?_sync=off")
+	must(t, err)
+	_, err = db.Exec("create table transcript_events as select 's' as session_id, 0 as seq, 0 as created_at, ? as event_json, ? as event_zstd", plain, compressed)
+	must(t, errors.Join(err, db.Close()))
+	content, err := os.ReadFile(path)
+	must(t, err)
+	return content
+}
+
 func TestInputPastALimitIsSkippedInBoundedMemory(t *testing.T) {
 	const lines, document = ".claude/projects/p/big.jsonl", ".claude/projects/p/agent-a.meta.json"
+	const database = ".openclaw/agents/main/agent/openclaw-agent.sqlite"
 	dense := []byte(`{"a":[` + strings.Repeat("[0],", 4_100_000) + "0]}\n")
 	encoder, err := zstd.NewWriter(nil)
 	must(t, err)
@@ -40,6 +55,8 @@ func TestInputPastALimitIsSkippedInBoundedMemory(t *testing.T) {
 		{"large document", document, "meta.json: it is larger than 256 MB", nil, pastTheCap},
 		{"dense line", lines, "big.jsonl:1: it has more than 8 million commas", dense, 0},
 		{"dense document", document, "meta.json: it has more than 8 million commas", dense, 0},
+		{"dense cell", database, "it has more than 8 million commas", transcriptWith(t, dense, nil), 0},
+		{"dense compressed cell", database, "it has more than 8 million commas", transcriptWith(t, nil, encoder.EncodeAll(dense, nil)), 0},
 		{"nesting", lines, "nested more than 300 deep", []byte(strings.Repeat(`{"a":`, 1e6) + "1" + strings.Repeat("}", 1e6) + "\n"), 0},
 		{"expansion", ".codex/sessions/rollout-x.jsonl.zst", "expands to more than 1000 times", bytes.Repeat(encoder.EncodeAll(bytes.Repeat([]byte("\n"), 8<<20), nil), 20), 0},
 	} {

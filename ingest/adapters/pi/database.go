@@ -105,6 +105,9 @@ func (t *transcripts) parse(plain, compressed []byte) (entry *fastjson.Value, er
 		if t.expanded, err = t.zstd.DecodeAll(compressed, t.expanded[:0]); err != nil {
 			return nil, errNotZstd
 		}
+		if err := ingest.CheckLimits(t.expanded); err != nil {
+			return nil, err
+		}
 		plain = t.expanded
 	}
 	if entry, err = t.parser.ParseBytes(plain); err != nil {
