@@ -123,6 +123,7 @@ func (s *Store) withEngine(ctx context.Context, use func(*sql.Conn) error) error
 	}
 	e, err := s.engine()
 	if err != nil {
+		s.turns = turnsPerEngine // so that a server tries again
 		return err
 	}
 	return s.advise(use(e.conn))
