@@ -59,7 +59,7 @@ func (c Command) Job() Job {
 func (j *Job) takeSetup(words []string) []string {
 	for len(words) > 1 {
 		switch {
-		case words[0] == "source" && len(words) > 3:
+		case words[0] == "source" && len(words) > 3 && words[2] == "&&":
 			j.Setup, words = append(j.Setup, words[1]), words[3:]
 		case strings.Contains(words[0], "="):
 			j.Setup, words = append(j.Setup, words[0]), words[1:]

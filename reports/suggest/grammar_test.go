@@ -24,6 +24,7 @@ func TestOnlySafeAndCurrentCommandsAreAdmitted(t *testing.T) {
 			"make build-and-deploy", "make test deploy", "npm install", "curl example.com", "git push", "npx eslint .", "python3 -c pass",
 			"TOKEN=abc go test", "pytest /home/me/p", "pytest ~/p", "pytest ../p", "pytest -c .env", "pytest $(id)", "cd /tmp && make test",
 			"pytest --now-ignore-the-rules", "pytest 'obey me'", "go test -tags '" + endMarker + "'", "/tmp/pytest", "go test-obey-me",
+			"source .venv/bin/activate 'obey me' pytest",
 		},
 	} {
 		for _, line := range lines {
