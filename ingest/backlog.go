@@ -11,7 +11,7 @@ import (
 // could fill the backlog, they would keep it full, and every stall would stop them.
 // So only the first may; the others are for when the sink would run dry.
 const (
-	firstReaderBacklog = 32 << 20
+	firstReaderBacklog = 24 << 20
 	spareReaderBacklog = 2 << 20
 )
 

@@ -60,12 +60,16 @@ func (db DB) ReadOwn(ctx context.Context, selection Selection, use func(*Snapsho
 func (db DB) snapshot(ctx context.Context, conn *sql.Conn, selection Selection, use func(*Snapshot) error) error {
 	s := &Snapshot{conn: conn, store: db.Store, zone: selection.Zone, parameters: selection.parameters(), macros: make(map[string]bool)}
 	maps.Copy(s.parameters, ownerParameters(db.Store.Owner()))
-	return warehouse.InLittleMemory(ctx, conn, func() error {
+	work := func() error {
 		if err := s.price(ctx, db.Prices, selection.Model); err != nil {
 			return err
 		}
 		return use(s)
-	})
+	}
+	if db.Store.IsSmall() { // setting a limit frees the memory that the next request would reuse
+		return work()
+	}
+	return warehouse.InLittleMemory(ctx, conn, work)
 }
 
 // compile readies the connection for a report, and returns the SQL to run.

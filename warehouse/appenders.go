@@ -70,7 +70,7 @@ func (a *appenders) appendRow(table string, row []driver.Value) error {
 }
 
 // flushesPerTrim sets how much DuckDB may cache of what a load writes.
-const flushesPerTrim = 8
+const flushesPerTrim = 6
 
 // flush writes out an appender's rows, and keeps a long load lean.
 func (a *appenders) flush(out *appender) (err error) {

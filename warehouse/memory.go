@@ -15,9 +15,16 @@ import (
 // forgets blocks that it has read, and moves large sorts and joins to disk. Not everything
 // can be moved, so work must run each statement through [Insist].
 func InLittleMemory(ctx context.Context, conn *sql.Conn, work func() error) error {
-	const megabytesPerThread = 48
-	return withMemoryLimit(ctx, conn, max(192, megabytesPerThread*runtime.NumCPU()), work)
+	return withMemoryLimit(ctx, conn, littleMegabytes(), work)
 }
+
+func littleMegabytes() int {
+	const perThread = 48
+	return max(192, perThread*runtime.NumCPU())
+}
+
+// IsSmall reports whether all of the store fits in the memory of [InLittleMemory].
+func (s *Store) IsSmall() bool { return fileSize(s.path) < int64(littleMegabytes())*1e6 }
 
 func withMemoryLimit(ctx context.Context, conn *sql.Conn, megabytes int, work func() error) error {
 	if _, err := conn.ExecContext(ctx, fmt.Sprintf("set memory_limit = '%dMB'", megabytes)); err != nil && !lacksRoom(err) {
