@@ -45,8 +45,8 @@ func readDocument(path string) ([]byte, error) {
 	}
 	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 	_, err = data.ReadFrom(io.LimitReader(file, maxRecordBytes))
-	if hasTooManyValues(data.Bytes()) {
-		return nil, errTooManyValues
+	if err := CheckLimits(data.Bytes()); err != nil {
+		return nil, err
 	}
 	return bytes.TrimPrefix(data.Bytes(), byteOrderMark), err
 }

@@ -61,7 +61,7 @@ func (s *Snapshot) answer(ctx context.Context, query string) (*Stream, error) {
 		return s.stream(ctx, time.UTC, selected)
 	}
 	var kind, plan string
-	if err := selectRow(ctx, s.conn, explain+" "+selected, nil, &kind, &plan); err != nil {
+	if err := warehouse.SelectRow(ctx, s.conn, explain+" "+selected, nil, &kind, &plan); err != nil {
 		return nil, err
 	}
 	if err := execute(ctx, s.conn, "set variable plan = ?", strings.TrimRight(plan, "\n")); err != nil {

@@ -80,7 +80,9 @@ func (s *Stream) Parquet(ctx context.Context, stamp Stamp) (file []byte, err err
 // LacksCalls returns how many calls in a Parquet file of turns have a key that is not in the stream.
 func (s *Stream) LacksCalls(ctx context.Context, file []byte) (count int64, err error) {
 	query := "select count(*) from read_parquet(?, hive_partitioning = false) anti join " + s.table + " using (key) where purpose <> 'side'"
-	err = s.withDraft(ctx, file, func(conn *sql.Conn, draft string) error { return selectRow(ctx, conn, query, []any{draft}, &count) })
+	err = s.withDraft(ctx, file, func(conn *sql.Conn, draft string) error {
+		return warehouse.SelectRow(ctx, conn, query, []any{draft}, &count)
+	})
 	return count, err
 }
 

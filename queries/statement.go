@@ -27,7 +27,3 @@ func selectRows(ctx context.Context, conn *sql.Conn, query string, args ...any) 
 	})
 	return rows, err
 }
-
-func selectRow(ctx context.Context, conn *sql.Conn, query string, args []any, into ...any) error {
-	return warehouse.Insist(ctx, conn, func() error { return conn.QueryRowContext(ctx, query, args...).Scan(into...) })
-}

@@ -76,7 +76,7 @@ func readEveryBlock(ctx context.Context, conn *sql.Conn) error {
 		digests = append(digests, "select hash(*columns(*)) as digest from "+table)
 	}
 	return withMemoryLimit(ctx, conn, megabytesPerThread*runtime.NumCPU(), func() error {
-		return readRow(ctx, conn, "select max(digest) from ("+strings.Join(digests, " union all ")+")", new(any))
+		return SelectRow(ctx, conn, "select max(digest) from ("+strings.Join(digests, " union all ")+")", nil, new(any))
 	})
 }
 
@@ -91,7 +91,7 @@ func (f *faultList) note(table string, count int64, what string) {
 func (f *faultList) checkReplaced(ctx context.Context, conn *sql.Conn) error {
 	for _, table := range replacedTables {
 		var repeated int64
-		if err := readRow(ctx, conn, "select count(*) - count(distinct id) from "+table, &repeated); err != nil {
+		if err := SelectRow(ctx, conn, "select count(*) - count(distinct id) from "+table, nil, &repeated); err != nil {
 			return err
 		}
 		f.note(table, repeated, "with a repeated id")
@@ -102,17 +102,13 @@ func (f *faultList) checkReplaced(ctx context.Context, conn *sql.Conn) error {
 func (f *faultList) checkEvents(ctx context.Context, conn *sql.Conn) error {
 	for _, table := range eventTables {
 		var repeated, orphans int64
-		if err := readRow(ctx, conn, statement("faults", table), &repeated, &orphans); err != nil {
+		if err := SelectRow(ctx, conn, statement("faults", table), nil, &repeated, &orphans); err != nil {
 			return err
 		}
 		f.note(table, repeated, "counted twice")
 		f.note(table, orphans, "with no source or scope")
 	}
 	return nil
-}
-
-func readRow(ctx context.Context, conn *sql.Conn, query string, into ...any) error {
-	return Insist(ctx, conn, func() error { return conn.QueryRowContext(ctx, query).Scan(into...) })
 }
 
 // LastLoads returns a number for each source that is higher the more recently it was read.

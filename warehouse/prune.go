@@ -89,13 +89,14 @@ func planPrune(ctx context.Context, conn *sql.Conn, before time.Time) ([]TextSiz
 
 // extend adds the events that expire now to h, and has the new file keep it.
 func (h *horizon) extend(ctx context.Context, conn *sql.Conn) error {
-	var key uint64
-	if err := eachRow(ctx, conn, "from memory.kept.expired", nil, []any{&key}, func() { h.keys = append(h.keys, key) }); err != nil {
+	expired, err := column[uint64](ctx, conn, "from memory.kept.expired")
+	if err != nil {
 		return err
 	}
+	h.keys = append(h.keys, expired...)
 	slices.Sort(h.keys)
 	h.keys = slices.Compact(h.keys)
-	_, err := conn.ExecContext(ctx, "create table memory.kept.pruned as select ?::timestamp, coalesce(?::blob, '')", h.before, h.packedKeys())
+	_, err = conn.ExecContext(ctx, "create table memory.kept.pruned as select ?::timestamp, coalesce(?::blob, '')", h.before, h.packedKeys())
 	return err
 }
 

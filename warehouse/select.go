@@ -28,3 +28,8 @@ func column[T any](ctx context.Context, conn *sql.Conn, query string, args ...an
 	err = eachRow(ctx, conn, query, args, []any{&value}, func() { values = append(values, value) })
 	return values, err
 }
+
+// SelectRow scans the one row of a query, which it runs through [Insist].
+func SelectRow(ctx context.Context, conn *sql.Conn, query string, args []any, into ...any) error {
+	return Insist(ctx, conn, func() error { return conn.QueryRowContext(ctx, query, args...).Scan(into...) })
+}

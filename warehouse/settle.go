@@ -78,8 +78,8 @@ func (l *load) judge(ctx context.Context) error {
 	if err := l.settleCopies(ctx); err != nil {
 		return err
 	}
-	for _, table := range witnessedTables {
-		if l.hasWitnesses && l.tables[table] != nil {
+	if l.hasWitnesses {
+		for _, table := range l.written(witnessedTables) {
 			if _, err := l.run(ctx, "outrank", table, sql.Named("user", l.user)); err != nil {
 				return err
 			}

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io/fs"
 
-	"observer/internal/number"
-
 	"github.com/spf13/cobra"
+
+	"observer/internal/number"
 )
 
 type backupOptions struct{ force, noScan bool }

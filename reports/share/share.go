@@ -45,7 +45,7 @@ type page struct {
 	ToolCalls, FailedToolCalls int64
 }
 
-// A agentThread is an agent with its steps.
+// An agentThread is an agent with its steps.
 type agentThread struct {
 	reports.SessionAgent
 	Number int // 0 for the main thread
